@@ -1,0 +1,122 @@
+//! The lines of a proof: its exceptions, its invariants, then what verifies the exceptions.
+//!
+//! The obligations come from `core::logic`, and are decided here with no search.
+
+mod decide;
+mod dfa;
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+
+use super::{Checked, Checker, Halt, Lines, STACK, header, printable, reject};
+use crate::certificate::{Automaton, Invariant, Line, Reader, Statement, Verdict};
+use crate::core::logic::Translator;
+use crate::core::{Claim, Program, Theorem, Value};
+use decide::Decider;
+use dfa::{Dfa, Target};
+
+/// What a proof offers. Its automata are well formed, but nothing has been decided.
+pub struct Argument {
+    pub program: Program,
+    pub claim: Claim,
+    pub bouton: bool,
+    pub except: Vec<Vec<Value>>,
+    pub invariants: Vec<Invariant>,
+}
+
+/// Reads the argument of a `proved` certificate, for another tool to decide.
+pub fn argument(input: impl Read) -> Result<Argument, String> {
+    let reader = Reader::new(input, &|| true).map_err(|error| error.to_string())?;
+    let mut lines = Lines { reader, unreadable: None };
+    let argument = stacker::grow(STACK, || {
+        let (statement, program, theorems) = header(&mut lines)?;
+        if statement.verdict != Verdict::Proved {
+            return reject("this is no proof for all sizes; `winproof prove --certs` writes those");
+        }
+        Ok(read(&statement, &program, &theorems, &mut lines)?.0)
+    });
+    argument.map_err(|halt| match *halt {
+        Halt::Reject(reason) => {
+            format!("line {}: {}", lines.reader.line_number(), printable(&reason))
+        }
+        Halt::Stop => lines.unreadable.map(|error| error.to_string()).unwrap_or_default(),
+    })
+}
+
+/// The argument that follows a header, and the first line after it.
+pub(super) fn read(
+    statement: &Statement,
+    program: &Program,
+    theorems: &[Theorem],
+    lines: &mut Lines,
+) -> Checked<(Argument, Line)> {
+    let (program, claim) = (program.clone(), statement.claim.clone());
+    let Line::Except(except) = lines.expect()? else { return reject("expected the `except` line") };
+    if except.iter().any(|instance| instance.len() != claim.variables.len()) {
+        return reject("an exception must give a value to each variable");
+    }
+    let (bouton, mut invariants) = (theorems.contains(&Theorem::Bouton), Vec::new());
+    loop {
+        match lines.expect()? {
+            Line::Invariant(invariant) if invariant.location.fits(&program) => {
+                import(&invariant)?;
+                invariants.push(*invariant);
+            }
+            Line::Invariant(_) => return reject("this location does not fit the program"),
+            next => return Ok((Argument { program, claim, bouton, except, invariants }, next)),
+        }
+    }
+}
+
+/// Checks that the claim holds of every instance but the exceptions.
+pub(super) fn decide(checker: &Checker, argument: &Argument) -> Checked<()> {
+    let Argument { program, claim, bouton, except, invariants } = argument;
+    let automata = invariants.iter().map(import).collect::<Checked<Vec<_>>>()?;
+    let mut translator = Translator::new(program, *bouton, checker.keep_going);
+    let places: Vec<_> = invariants.iter().map(|one| (&one.location, &one.measure)).collect();
+    let obligations = translator.obligations(claim, &places, except);
+    if !(checker.keep_going)() {
+        return Err(Box::new(Halt::Stop));
+    }
+    let obligations =
+        obligations.or_else(|at| reject(format!("invariant {at} does not fit the program")))?;
+    let mut decider = Decider::new(checker, &translator.logic, &automata);
+    for obligation in obligations {
+        if decider.is_satisfiable(obligation.formula)? != obligation.satisfiable {
+            return reject(format!("this obligation is false: {}", obligation.name));
+        }
+    }
+    Ok(())
+}
+
+/// An invariant's automaton, if it is well formed and blind to zeros at the end.
+fn import(invariant: &Invariant) -> Checked<Dfa> {
+    let (Automaton { states, tests }, slots) = (&invariant.automaton, invariant.location.slots());
+    // A target that is a test must be one of the first `before`, and of a slot from `least` on.
+    let target = |number: usize, before: usize, least: usize| match number.checked_sub(states.len())
+    {
+        _ if number > u32::MAX as usize => reject("a target is out of range"),
+        None => Ok(Target::State(number as u32)),
+        Some(test) if test < before && tests[test].0 >= least => Ok(Target::Test(test as u32)),
+        Some(_) => reject("a target must be a state, or an earlier test of a later slot"),
+    };
+    let mut dfa = Dfa::default();
+    for (at, &(slot, low, high)) in tests.iter().enumerate() {
+        if slot >= slots {
+            return reject(format!("the location has no slot {slot}"));
+        }
+        dfa.tests.push((slot as u32, target(low, at, slot + 1)?, target(high, at, slot + 1)?));
+    }
+    for &(accepts, first) in states {
+        dfa.states.push((accepts, target(first, tests.len(), 0)?));
+    }
+    let steady =
+        |&(accepts, first): &(bool, Target)| dfa.states[dfa.after_zeros(first)].0 == accepts;
+    if dfa.states.is_empty() || !dfa.states.iter().all(steady) {
+        return reject(
+            "an automaton needs a state, and a letter of zeros must not change its answer",
+        );
+    }
+    Ok(dfa)
+}

@@ -1,0 +1,64 @@
+//! Joins the certificates of a claim's pieces, which must leave no instance out.
+
+use hashbrown::HashSet;
+
+use super::value::import_all;
+use super::{Checked, Checker, Established, Failure, Halt, STACK, printable, reject};
+use crate::certificate::{Statement, Verdict};
+
+impl Established {
+    /// The statement that this is a verified piece of, if it is one.
+    pub fn whole(&self) -> Option<Statement> {
+        let (claim, _) =
+            self.statement.claim.whole().filter(|_| self.statement.verdict == Verdict::Verified)?;
+        Some(Statement { claim, ..self.statement.clone() })
+    }
+
+    /// Whether both are verified pieces of one statement about one program.
+    pub fn belongs_with(&self, other: &Established) -> bool {
+        self.whole().is_some() && self.whole() == other.whole() && self.program == other.program
+    }
+}
+
+/// What accepted pieces of one claim establish together. A failure has the line 0.
+pub fn cover(
+    pieces: &[Established],
+    keep_going: &dyn Fn() -> bool,
+) -> Result<Established, Failure> {
+    stacker::grow(STACK, || join(pieces, keep_going)).map_err(|halt| match *halt {
+        Halt::Reject(reason) => Failure::Rejected { line: 0, reason: printable(&reason) },
+        Halt::Stop => Failure::Stopped { line: 0 },
+    })
+}
+
+fn join(pieces: &[Established], keep_going: &dyn Fn() -> bool) -> Checked<Established> {
+    let first = pieces.first().filter(|first| pieces.iter().all(|piece| piece.belongs_with(first)));
+    let Some((statement, program)) =
+        first.and_then(|first| Some((first.whole()?, first.program.clone())))
+    else {
+        return reject("these are not pieces of one claim");
+    };
+    let mut covered = HashSet::new();
+    for (_, instances) in pieces.iter().filter_map(|piece| piece.statement.claim.whole()) {
+        for values in instances {
+            covered.insert(import_all(&values)?);
+        }
+    }
+    let (checker, claim, mut instances) =
+        (Checker::new(&program, &[], keep_going), &statement.claim, 0);
+    checker.each_instance(claim, statement.up_to, &mut Vec::new(), &mut |values| {
+        instances += 1;
+        if covered.contains(values) {
+            return Ok(());
+        }
+        reject(format!(
+            "the pieces do not cover the claim: none has {}",
+            checker.show_instance(claim, values)
+        ))
+    })?;
+    let mut theorems: Vec<_> = pieces.iter().flat_map(|piece| piece.theorems.clone()).collect();
+    theorems.sort();
+    theorems.dedup();
+    let positions = pieces.iter().map(|piece| piece.positions).sum();
+    Ok(Established { statement, program, theorems, instances, positions, counterexample: None })
+}

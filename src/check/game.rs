@@ -1,0 +1,256 @@
+//! The rules of a game: where it starts, when it ends, and its moves.
+
+use std::rc::Rc;
+
+use super::eval::{Context, Locals};
+use super::value::{Shown, Val, size_of_all};
+use super::{Checked, Checker, reject};
+use crate::core::{Expr, Game, GameId, Move, Part, Player, Setup, Step};
+
+/// The values of a game's fields.
+pub type State = Vec<Val>;
+
+/// A move's index and its arguments.
+pub type Played = (usize, Vec<Val>);
+
+/// What positions share while play stays in one game.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Stage {
+    pub game: GameId,
+    /// `None` for each parameter that the rules do not read.
+    pub params: Rc<[Option<Val>]>,
+    pub misere: bool,
+}
+
+/// A position. It has no turn when its Grundy value is wanted.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub stage: &'a Stage,
+    pub state: &'a [Val],
+    pub turn: Option<Player>,
+}
+
+/// A game that has just been started.
+pub struct Start {
+    pub stage: Stage,
+    /// All its parameters, read or not.
+    pub params: Vec<Option<Val>>,
+    pub state: State,
+}
+
+impl Start {
+    pub fn position(&self, turn: Option<Player>) -> Position<'_> {
+        Position { stage: &self.stage, state: &self.state, turn }
+    }
+}
+
+impl<'a> Position<'a> {
+    /// What the endings, the moves and the `then` see.
+    pub fn rules(self) -> Context<'a> {
+        let params = &self.stage.params;
+        Context { params, fields: self.state, turn: self.turn, ..Context::default() }
+    }
+
+    /// The position with that state, and the other player to move.
+    pub fn then(self, state: &'a [Val]) -> Self {
+        Position { stage: self.stage, state, turn: self.turn.map(Player::other) }
+    }
+}
+
+impl Checker<'_> {
+    pub fn game(&self, stage: &Stage) -> &Game {
+        &self.program.games[stage.game]
+    }
+
+    pub fn start(
+        &self,
+        part: &Part,
+        misere: bool,
+        cx: &Context,
+        locals: &mut Locals,
+    ) -> Checked<Start> {
+        let game = &self.program.games[part.game];
+        let args = self.arguments(&part.args, game.params.len(), cx, locals)?;
+        let params: Vec<_> = args.into_iter().map(Some).collect();
+        let own = Context { params: &params, ..Context::default() };
+        for condition in &game.requires {
+            if !self.test(condition, &own, &mut Locals::new())? {
+                return reject(format!("a `require` of {} fails", game.name));
+            }
+        }
+        let mut state = State::with_capacity(game.fields.len());
+        for field in &game.fields {
+            let earlier = Context { fields: &state, ..own };
+            let mut value = self.eval(&field.start, &earlier, &mut Locals::new())?;
+            value.settle(&field.ty)?;
+            state.push(value);
+        }
+        for (index, value) in &part.at {
+            let Some(field) = game.fields.get(*index) else { return reject("`at` names no field") };
+            state[*index] = self.eval(value, cx, locals)?;
+            state[*index].settle(&field.ty)?;
+        }
+        let read = params.iter().zip(&game.params).map(|(arg, p)| arg.clone().filter(|_| p.read));
+        let stage = Stage { game: part.game, params: read.collect(), misere };
+        Ok(Start { stage, params, state })
+    }
+
+    /// Starts a setup that must have one part.
+    pub fn start_one(&self, setup: &Setup, cx: &Context, locals: &mut Locals) -> Checked<Start> {
+        match &setup.parts[..] {
+            [part] => self.start(part, setup.misere, cx, locals),
+            _ => reject("a strategy plays a setup of exactly one part"),
+        }
+    }
+
+    pub fn first_player(
+        &self,
+        setup: &Setup,
+        cx: &Context,
+        locals: &mut Locals,
+    ) -> Checked<Player> {
+        setup.turn.as_ref().map_or(Ok(Player::P1), |turn| self.eval(turn, cx, locals)?.player())
+    }
+
+    /// If an ending holds, whether the player to move wins by it.
+    #[inline]
+    pub fn ending(&self, at: Position) -> Checked<Option<bool>> {
+        for ending in &self.game(at.stage).endings {
+            if self.test(&ending.when, &at.rules(), &mut Locals::new())? {
+                return Ok(Some(ending.wins));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Shows `test` the index and the arguments of each legal move in order, until it holds of
+    /// one, and says whether it did. There is no move once an ending holds.
+    pub fn find_move(
+        &self,
+        at: Position,
+        mut test: impl FnMut(usize, &mut Locals) -> Checked<bool>,
+    ) -> Checked<bool> {
+        if self.ending(at)?.is_some() {
+            return Ok(false);
+        }
+        let mut args = Locals::new();
+        for (index, family) in self.game(at.stage).moves.iter().enumerate() {
+            if self.find_arguments(family, &at.rules(), &mut args, &mut |args| test(index, args))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Visits every legal move, in order.
+    pub fn each_move(
+        &self,
+        at: Position,
+        mut visit: impl FnMut(usize, &mut Locals) -> Checked<()>,
+    ) -> Checked<()> {
+        self.find_move(at, |index, args| visit(index, args).map(|()| false)).map(drop)
+    }
+
+    pub fn can_move(&self, at: Position) -> Checked<bool> {
+        self.find_move(at, |_, _| Ok(true))
+    }
+
+    fn find_arguments(
+        &self,
+        family: &Move,
+        cx: &Context,
+        args: &mut Locals,
+        test: &mut impl FnMut(&mut Locals) -> Checked<bool>,
+    ) -> Checked<bool> {
+        self.work(1)?;
+        let Some(argument) = family.args.get(args.len()) else {
+            return Ok(self.passes(&family.guard, cx, args)? && test(args)?);
+        };
+        let domain = self.domain(&argument.domain, cx, args)?;
+        self.find(&domain, args, |args| self.find_arguments(family, cx, args, test))
+    }
+
+    pub fn is_legal(&self, at: Position, (index, args): &Played) -> Checked<bool> {
+        let family = self.game(at.stage).moves.get(*index);
+        let Some(family) = family.filter(|family| family.args.len() == args.len()) else {
+            return reject(format!("there is no move {index} with {} arguments", args.len()));
+        };
+        if self.ending(at)?.is_some() {
+            return Ok(false);
+        }
+        let mut earlier = Locals::new();
+        for (argument, value) in family.args.iter().zip(args) {
+            if !self.domain(&argument.domain, &at.rules(), &mut earlier)?.contains(value) {
+                return Ok(false);
+            }
+            earlier.push(value.clone());
+        }
+        self.passes(&family.guard, &at.rules(), &mut earlier)
+    }
+
+    /// The state after a legal move, before its bags are sorted again. `args` ends as it began.
+    pub fn raw_state(&self, at: Position, index: usize, args: &mut Locals) -> Checked<State> {
+        let count = args.len();
+        let mut state = at.state.to_vec();
+        self.work(size_of_all(&state))?;
+        for step in &self.game(at.stage).moves[index].body {
+            let cx = Context { fields: &state, ..at.rules() };
+            match step {
+                Step::Let { value, .. } => {
+                    let value = self.eval(value, &cx, args)?;
+                    args.push(value);
+                }
+                Step::Assign { field, path, value } => {
+                    let Some(old) = state.get(*field) else {
+                        return reject("a move assigns to no field");
+                    };
+                    state[*field] = self.assigned(old, path, value, &cx, args)?;
+                }
+            }
+        }
+        args.truncate(count);
+        Ok(state)
+    }
+
+    /// `old`, with the element at `path` replaced. It recurs no deeper than `old` is nested.
+    fn assigned(
+        &self,
+        old: &Val,
+        path: &[Expr],
+        value: &Expr,
+        cx: &Context,
+        locals: &mut Locals,
+    ) -> Checked<Val> {
+        let Some((index, rest)) = path.split_first() else { return self.eval(value, cx, locals) };
+        self.work(old.size())?;
+        let index = self.int(index, cx, locals)?;
+        let new = match rest {
+            [] => self.eval(value, cx, locals)?,
+            _ => self.assigned(&old.element(index)?, rest, value, cx, locals)?,
+        };
+        old.with(index, new)
+    }
+
+    pub fn settled(&self, stage: &Stage, mut state: State) -> Checked<State> {
+        for (value, field) in state.iter_mut().zip(&self.game(stage).fields) {
+            value.settle(&field.ty)?;
+        }
+        Ok(state)
+    }
+
+    /// The state after a legal move.
+    pub fn next_state(&self, at: Position, index: usize, args: &mut Locals) -> Checked<State> {
+        self.settled(at.stage, self.raw_state(at, index, args)?)
+    }
+
+    /// A position, for a message.
+    pub fn show(&self, at: Position) -> String {
+        let turn = at.turn.map(|turn| format!(" with {turn} to move")).unwrap_or_default();
+        format!("{} at {{{}}}{turn}", self.game(at.stage).name, Shown(at.state))
+    }
+
+    /// A move that the game has, for a message.
+    pub fn show_move(&self, stage: &Stage, (index, args): &Played) -> String {
+        format!("{}({})", self.game(stage).moves[*index].name, Shown(args))
+    }
+}

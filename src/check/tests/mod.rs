@@ -1,0 +1,93 @@
+//! Tables of accepted and rejected certificates. The header of each comes from source text, and
+//! the body is written by hand.
+
+mod doctored;
+mod expressions;
+mod facts;
+mod format;
+mod strategies;
+
+use std::fs;
+use std::path::Path;
+
+use super::{Failure, check};
+use crate::certificate::{Line, Statement, VERSION, Verdict};
+use crate::core::Expectation;
+use crate::types;
+
+/// Take one or two from a heap. The player to move loses at multiples of three.
+const TAKE: &str = "game take(n) { state x = n  move sub(k in 1..min(2, x)) { x -= k } }\n";
+
+/// A certificate for the first claim of `source`, which is said to be refuted if it is a `refute`.
+/// `body` holds lines without their braces and the quotes on their keys, with `;` between them.
+fn certificate(source: &str, theorems: &str, body: &str) -> String {
+    let module = types::load_text(&format!("{TAKE}{source}"))
+        .unwrap_or_else(|rejected| panic!("{source}: {:?}", rejected.diagnostics));
+    let (program, claim) = module.program.for_claim(&module.claims[0]);
+    let verdict = match claim.expectation {
+        Expectation::Claim => Verdict::Verified,
+        Expectation::Refute(_) => Verdict::Refuted,
+    };
+    let header = [
+        Line::Winproof(VERSION),
+        Line::Statement(Box::new(Statement { claim, up_to: 2, verdict })),
+        Line::Program(Box::new(program)),
+    ];
+    let mut lines: Vec<_> = header.iter().map(|l| serde_json::to_string(l).unwrap()).collect();
+    let theorems: Vec<_> = theorems.split_whitespace().collect();
+    lines.push(format!("{{\"theorems\":{theorems:?}}}"));
+    for line in body.split(';').filter(|line| !line.trim().is_empty()) {
+        let (key, value) = line.trim().split_once(' ').unwrap();
+        let value = value.replace("P1", "\"P1\"").replace("P2", "\"P2\"");
+        lines.push(format!("{{\"{key}\":{value}}}"));
+    }
+    format!("{}\n{{\"end\":{}}}\n", lines.join("\n"), lines.len())
+}
+
+/// `accepted`, or the line and the reason.
+fn verdict(certificate: impl AsRef<[u8]>) -> String {
+    match check(certificate.as_ref(), &|| true) {
+        Ok(_) => "accepted".into(),
+        Err(Failure::Rejected { line, reason }) => format!("{line}: {reason}"),
+        Err(other) => panic!("{other:?}"),
+    }
+}
+
+/// Checks each body against one claim. The body starts on line 5.
+#[track_caller]
+fn table(source: &str, theorems: &str, rows: &[(&str, &str)]) {
+    for (body, expected) in rows {
+        assert_eq!(verdict(certificate(source, theorems, body)), *expected, "{source}\n{body}");
+    }
+}
+
+#[test]
+fn the_checker_imports_only_core_and_certificate() {
+    fn files(path: &Path) -> Vec<std::path::PathBuf> {
+        let all = walkdir::WalkDir::new(path).into_iter().map(|entry| entry.unwrap().into_path());
+        let is_test = |path: &Path| path.iter().any(|part| part == "tests" || part == "tests.rs");
+        all.filter(|file| file.extension().is_some_and(|extension| extension == "rs"))
+            .filter(|file| !is_test(file.strip_prefix(path).unwrap()))
+            .collect()
+    }
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for (part, allowed) in [
+        ("check", &["core", "certificate", "check"][..]),
+        ("certificate", &["core"]),
+        ("core", &["core"]),
+    ] {
+        let files = files(&src.join(part));
+        assert!(files.len() > 2);
+        for file in files {
+            let text = fs::read_to_string(&file).unwrap();
+            for path in text.split("crate::").skip(1) {
+                let module = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+                assert!(allowed.contains(&module), "{} uses crate::{module}", file.display());
+            }
+            // From a file this deep, that many `super`s would leave the part.
+            let depth = file.strip_prefix(&src).unwrap().iter().count();
+            let escape = "super::".repeat(depth - usize::from(file.ends_with("mod.rs")));
+            assert!(!text.contains(&escape), "{} leaves {part} through `super`", file.display());
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The checker's values, which are cheap to copy and bounded in size.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::{Checked, reject};
+use crate::core::limits::LIST_LENGTH;
+use crate::core::{Player, Type, Value};
+
+/// The deepest nesting of lists in a value or a type.
+pub const VALUE_DEPTH: usize = 100;
+
+/// The most elements in a value, counting those of the lists inside it.
+const VALUE_SIZE: usize = 4 * LIST_LENGTH;
+
+/// A value. Each has one form, so the derived equality is structural equality.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Val {
+    Int(i64),
+    Bool(bool),
+    Player(Player),
+    /// A list that holds nothing but integers.
+    Ints(Rc<[i64]>),
+    /// Any other list.
+    List(Rc<List>),
+}
+
+/// A list with its depth and size, which bound the work of comparing or dropping it.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct List {
+    depth: usize,
+    size: usize,
+    items: Vec<Val>,
+}
+
+impl Val {
+    /// A list, if it is within the limits.
+    pub fn list(items: Vec<Val>) -> Checked<Val> {
+        length(items.len())?;
+        if items.iter().all(|item| matches!(item, Val::Int(_))) {
+            let int = |item: &Val| if let Val::Int(n) = item { *n } else { 0 };
+            return Ok(Val::Ints(items.iter().map(int).collect()));
+        }
+        let depth = 1 + items.iter().map(Val::depth).max().unwrap_or(0);
+        if depth > VALUE_DEPTH {
+            return reject(format!("lists are nested deeper than the limit of {VALUE_DEPTH}"));
+        }
+        Ok(Val::List(Rc::new(List { depth, size: total_size(size_of_all(&items))?, items })))
+    }
+
+    #[inline]
+    pub fn import(value: &Value) -> Checked<Val> {
+        match value {
+            Value::Int(n) => Ok(Val::Int(*n)),
+            Value::Bool(b) => Ok(Val::Bool(*b)),
+            Value::Player(player) => Ok(Val::Player(*player)),
+            Value::List(items) => Val::list(import_all(items)?),
+        }
+    }
+
+    /// The number of elements, at any depth.
+    #[inline]
+    pub fn size(&self) -> usize {
+        match self {
+            Val::Ints(ints) => ints.len(),
+            Val::List(list) => list.size,
+            _ => 0,
+        }
+    }
+
+    fn depth(&self) -> usize {
+        if let Val::List(list) = self { list.depth } else { matches!(self, Val::Ints(_)).into() }
+    }
+
+    #[inline]
+    pub fn int(&self) -> Checked<i64> {
+        if let Val::Int(n) = self { Ok(*n) } else { self.is_not("an integer") }
+    }
+
+    #[inline]
+    pub fn bool(&self) -> Checked<bool> {
+        if let Val::Bool(b) = self { Ok(*b) } else { self.is_not("a boolean") }
+    }
+
+    pub fn player(&self) -> Checked<Player> {
+        if let Val::Player(player) = self { Ok(*player) } else { self.is_not("a player") }
+    }
+
+    #[inline]
+    pub fn ints(&self) -> Checked<&[i64]> {
+        if let Val::Ints(ints) = self { Ok(ints) } else { self.is_not("a list of integers") }
+    }
+
+    /// The elements of a list.
+    pub fn items(&self) -> Checked<impl Iterator<Item = Val>> {
+        let (ints, others) = self.parts()?;
+        Ok(ints.iter().copied().map(Val::Int).chain(others.iter().cloned()))
+    }
+
+    pub fn len(&self) -> Checked<usize> {
+        self.parts().map(|(ints, others)| ints.len() + others.len())
+    }
+
+    /// The elements of a list, in one slice or the other.
+    fn parts(&self) -> Checked<(&[i64], &[Val])> {
+        match self {
+            Val::Ints(ints) => Ok((ints, &[])),
+            Val::List(list) => Ok((&[], &list.items)),
+            _ => self.is_not("a list"),
+        }
+    }
+
+    #[cold]
+    fn is_not<T>(&self, kind: &str) -> Checked<T> {
+        reject(format!("expected {kind}, found {self}"))
+    }
+
+    /// The element of a list at an index, counted from 1.
+    #[inline]
+    pub fn element(&self, index: i64) -> Checked<Val> {
+        match self {
+            Val::Ints(ints) => Ok(Val::Int(ints[place(index, ints.len())?])),
+            Val::List(list) => Ok(list.items[place(index, list.items.len())?].clone()),
+            _ => self.is_not("a list"),
+        }
+    }
+
+    /// A copy of a list with one element replaced.
+    #[inline]
+    pub fn with(&self, index: i64, value: Val) -> Checked<Val> {
+        if let (Val::Ints(ints), Val::Int(n)) = (self, &value) {
+            let mut ints: Rc<[i64]> = Rc::from(&ints[..]);
+            let place = place(index, ints.len())?;
+            Rc::make_mut(&mut ints)[place] = *n;
+            return Ok(Val::Ints(ints));
+        }
+        let mut items: Vec<Val> = self.items()?.collect();
+        items[place(index, self.len()?)?] = value;
+        Val::list(items)
+    }
+
+    /// Sorts every bag in it, tallest first.
+    pub fn settle(&mut self, ty: &Type) -> Checked<()> {
+        match (ty, &mut *self) {
+            (Type::Int | Type::Bool | Type::Player, _) => {}
+            (Type::Bag, Val::Ints(ints)) if ints.is_sorted_by(|a, b| a >= b) => {}
+            (Type::Bag, Val::Ints(ints)) => Rc::make_mut(ints).sort_unstable_by(|a, b| b.cmp(a)),
+            (Type::Bag, other) => return other.is_not("a list of integers"),
+            (Type::List(inner), Val::Ints(_)) if **inner == Type::Int => {}
+            (Type::List(inner), list) => {
+                let mut items: Vec<Val> = list.items()?.collect();
+                items.iter_mut().try_for_each(|item| item.settle(inner))?;
+                *self = Val::list(items)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn import_all(values: &[Value]) -> Checked<Vec<Val>> {
+    let mut imported = Vec::with_capacity(values.len());
+    for value in values {
+        imported.push(Val::import(value)?);
+    }
+    Ok(imported)
+}
+
+/// The number of elements in some values, at any depth.
+pub fn size_of_all(values: &[Val]) -> usize {
+    values.iter().fold(0, |size, value| size.saturating_add(1 + value.size()))
+}
+
+/// The length of a list, if it is within the limit.
+pub fn length(length: impl TryInto<usize>) -> Checked<usize> {
+    match length.try_into() {
+        Ok(length) if length <= LIST_LENGTH => Ok(length),
+        _ => reject(format!("a list is longer than the limit of {LIST_LENGTH}")),
+    }
+}
+
+fn total_size(size: usize) -> Checked<usize> {
+    if size > VALUE_SIZE {
+        return reject(format!("a value has more elements than the limit of {VALUE_SIZE}"));
+    }
+    Ok(size)
+}
+
+/// Where an index, counted from 1, is in a list of that length.
+#[inline]
+pub fn place(index: i64, length: usize) -> Checked<usize> {
+    match usize::try_from(index) {
+        Ok(index) if (1..=length).contains(&index) => Ok(index - 1),
+        _ => reject(format!("index {index} is outside a list of length {length}")),
+    }
+}
+
+/// A list that is being built, and that stops growing at the limits.
+#[derive(Default)]
+pub struct Builder {
+    items: Vec<Val>,
+    size: usize,
+}
+
+impl Builder {
+    pub fn push(&mut self, item: Val) -> Checked<()> {
+        length(self.items.len() + 1)?;
+        self.size = total_size(self.size + 1 + item.size())?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Checked<Val> {
+        Val::list(self.items)
+    }
+}
+
+/// About how many elements of a list a message shows.
+const SHOWN: usize = 40;
+
+/// Shows values in a message, with commas between them, and only the start of a long list.
+pub struct Shown<'a>(pub &'a [Val]);
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut size = 0;
+        for (index, value) in self.0.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { ", " })?;
+            if size > SHOWN {
+                return f.write_str("…");
+            }
+            size += 1 + value.size();
+            write!(f, "{value}")?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Val {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Val::Int(n) => write!(f, "{n}"),
+            Val::Bool(b) => write!(f, "{b}"),
+            Val::Player(player) => write!(f, "{player}"),
+            Val::Ints(ints) => {
+                let start = ints.iter().take(SHOWN + 2).copied().map(Val::Int);
+                write!(f, "[{}]", Shown(&Vec::from_iter(start)))
+            }
+            Val::List(list) => write!(f, "[{}]", Shown(&list.items)),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The lines that show a claim to hold: every node that is owed must be paid by a later line.
+
+use std::rc::Rc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::instance::{Match, Node};
+use super::strategy::{Answer, Frame, Mark, Memory};
+use super::value::{Val, import_all};
+use super::{Checked, Checker, reject};
+use crate::certificate::{Line, Statement};
+use crate::core;
+
+/// The progress of a certificate whose verdict is `verified`.
+pub struct Verification<'a> {
+    statement: &'a Statement,
+    /// The instances whose blocks are complete.
+    done: HashSet<Vec<Val>>,
+    block: Option<Block<'a>>,
+}
+
+/// The instance that is being played out.
+struct Block<'a> {
+    game: Match<'a>,
+    memories: Memories,
+    /// For each memory that the file has declared, its number in `memories`.
+    declared: Vec<usize>,
+    /// Nodes, each with the number of its memory.
+    owed: HashSet<(Node, usize)>,
+}
+
+/// Numbers for memories. Equal memories have one number.
+#[derive(Default)]
+struct Memories {
+    numbers: HashMap<Rc<Memory>, usize>,
+    list: Vec<Rc<Memory>>,
+}
+
+impl<'a> Verification<'a> {
+    pub fn new(statement: &'a Statement) -> Self {
+        Verification { statement, done: HashSet::new(), block: None }
+    }
+
+    pub fn line(&mut self, checker: &Checker, line: &Line) -> Checked<()> {
+        match (line, &mut self.block) {
+            (Line::Instance(values), _) => {
+                self.close(checker)?;
+                let game = checker.open(&self.statement.claim, import_all(values)?)?;
+                let mut memories = Memories::default();
+                let memory = memories.number(game.memory.clone());
+                let owed = HashSet::from([(game.first_node(), memory)]);
+                self.block = Some(Block { game, memories, declared: vec![memory], owed });
+                Ok(())
+            }
+            (Line::Memory(memory), Some(block)) => {
+                block.declared.push(block.memories.number(import_memory(memory)?));
+                Ok(())
+            }
+            (Line::At(state, turn, memory, last), Some(block)) => {
+                let Some(&memory) = block.declared.get(*memory) else {
+                    return reject(format!("memory {memory} has not been declared"));
+                };
+                let last = last.as_ref().map(|last| import_all(&last.1).map(|args| (last.0, args)));
+                let node = Node { state: import_all(state)?, turn: *turn, last: last.transpose()? };
+                block.pay(checker, (node, memory))
+            }
+            (Line::Memory(_) | Line::At(..), None) => reject("no instance is open"),
+            _ => reject("this line has no place in the body of a verified claim"),
+        }
+    }
+
+    /// Checks that every instance holds, and counts them.
+    pub fn finish(mut self, checker: &Checker) -> Checked<u64> {
+        self.close(checker)?;
+        let Statement { claim, up_to, .. } = self.statement;
+        let mut count = 0;
+        checker.each_instance(claim, *up_to, &mut Vec::new(), &mut |values| {
+            count += 1;
+            let (holds, otherwise) = match claim.statement.strategy() {
+                Some(_) => (self.done.contains(values), "has no block"),
+                None => (checker.holds(claim, values)?, "is false"),
+            };
+            if !holds {
+                return reject(format!("{} {otherwise}", checker.show_instance(claim, values)));
+            }
+            Ok(())
+        })?;
+        if count == 0 { reject("the claim has no instance") } else { Ok(count) }
+    }
+
+    fn close(&mut self, checker: &Checker) -> Checked<()> {
+        let Some(Block { game, owed, .. }) = self.block.take() else { return Ok(()) };
+        // The least is named, so that the message does not depend on the hasher.
+        if let Some((node, _)) = owed.iter().min() {
+            let instance = checker.show_instance(&self.statement.claim, &game.values);
+            return reject(format!("{instance} still owes {}", checker.show(game.position(node))));
+        }
+        self.done.insert(game.values);
+        Ok(())
+    }
+}
+
+impl Block<'_> {
+    /// Checks a node, and owes the nodes that it leads to in its place.
+    fn pay(&mut self, checker: &Checker, paid: (Node, usize)) -> Checked<()> {
+        let (game, (node, memory)) = (&self.game, &paid);
+        let at = game.position(node);
+        let fails = |why: &str| reject(format!("{}: {why}", checker.show(at)));
+        if !self.owed.remove(&paid) {
+            return fails("this node is not owed");
+        }
+        if !checker.can_move(at)? {
+            return if checker.loses(game, node)? {
+                fails("the strategy has lost")
+            } else {
+                Ok(())
+            };
+        }
+        if node.turn != game.player {
+            return checker.each_move(at, |index, args| {
+                self.owed.insert((checker.reply(game, node, index, args)?, *memory));
+                Ok(())
+            });
+        }
+        let before = &self.memories.list[*memory];
+        let (choices, memory) = match checker.answer(game, node, before)? {
+            Answer::NoRule => return fails("no rule applies"),
+            Answer::IllegalMove => return fails("the strategy's move is illegal"),
+            Answer::Choices(choices, switches) if switches.is_empty() => (choices, *memory),
+            Answer::Choices(choices, switches) => {
+                (choices, self.memories.number(checker.remember(before, switches)))
+            }
+        };
+        for choice in choices {
+            let played = || checker.show_move(at.stage, &choice.played);
+            match choice.mark {
+                Mark::Sound => {}
+                Mark::Broken => return fails(&format!("{} breaks an invariant", played())),
+                Mark::Faulty(error) => return fails(&format!("after {}, {error}", played())),
+            }
+            let next = Node { state: choice.next, turn: node.turn.other(), last: None };
+            self.owed.insert((next, memory));
+        }
+        Ok(())
+    }
+}
+
+impl Memories {
+    fn number(&mut self, memory: Memory) -> usize {
+        *self.numbers.entry(Rc::new(memory)).or_insert_with_key(|memory| {
+            self.list.push(memory.clone());
+            self.list.len() - 1
+        })
+    }
+}
+
+/// A declared memory is used only at a node that is owed, so only if the checker arrived at it too.
+fn import_memory(memory: &core::Memory) -> Checked<Memory> {
+    let call = |call: &core::Call| import_all(&call.1).map(|args| (call.0, args));
+    let frames = memory.frames.iter().map(|frame| match frame {
+        core::Frame::Watch(watched) => call(watched).map(Frame::Watch),
+        core::Frame::Imagine(view, kept) => Ok(Frame::Imagine((*view, import_all(kept)?))),
+    });
+    Ok(Memory { frames: frames.collect::<Checked<_>>()?, active: call(&memory.active)? })
+}

@@ -1,0 +1,85 @@
+//! The folder that certificates are written to.
+
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use super::console::{Console, Exit};
+use super::files::write_atomically;
+use crate::verify::CertifyError;
+
+/// The options for writing certificates.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write a certificate for each verdict, as DIR/<claim>.cert
+    #[arg(long, value_name = "DIR")]
+    certs: Option<PathBuf>,
+    /// Compress the certificates with zstd
+    #[arg(long, requires = "certs")]
+    compress: bool,
+}
+
+/// Gives each claim of a run a file of its own.
+pub struct Folder {
+    path: PathBuf,
+    compress: bool,
+    /// In lower case, since some file systems ignore case.
+    taken: HashSet<String>,
+}
+
+impl Destination {
+    /// Makes the folder, if one was asked for.
+    pub fn open(&self) -> Result<Option<Folder>, String> {
+        let Some(path) = self.certs.clone() else { return Ok(None) };
+        std::fs::create_dir_all(&path)
+            .map_err(|error| format!("cannot make the folder {}: {error}", path.display()))?;
+        Ok(Some(Folder { path, compress: self.compress, taken: HashSet::new() }))
+    }
+}
+
+impl Folder {
+    /// `<claim>.cert`, or `<claim>-2.cert` and so on for later claims of that name. A claim's name
+    /// is an identifier, so it has no hyphen and cannot lead out of the folder.
+    pub fn reserve(&mut self, claim: &str) -> PathBuf {
+        let mut name = format!("{claim}.cert");
+        for number in 2.. {
+            if self.taken.insert(name.to_lowercase()) {
+                break;
+            }
+            name = format!("{claim}-{number}.cert");
+        }
+        self.path.join(name)
+    }
+
+    /// Writes a certificate, or reports why not. Returns the path if it is there.
+    pub fn write(
+        &self,
+        path: PathBuf,
+        console: &mut Console,
+        certify: impl FnOnce(&mut dyn Write) -> Result<(), CertifyError>,
+    ) -> Option<PathBuf> {
+        let written = write_atomically(&path, |file| {
+            if !self.compress {
+                return certify(file);
+            }
+            let mut out = BufWriter::with_capacity(
+                1 << 16,
+                zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?,
+            );
+            certify(&mut out)?;
+            out.into_inner().map_err(io::IntoInnerError::into_error)?.finish()?;
+            Ok(())
+        });
+        match written {
+            Ok(()) => return Some(path),
+            Err(CertifyError::Io(error)) => {
+                console.error(format!("cannot write {}: {error}", path.display()))
+            }
+            Err(CertifyError::Stopped(stop)) => {
+                console.note(Exit::Unknown);
+                console.warn(&format!("{} was not written: {stop}\n", path.display()));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,286 @@
+//! Where a subcommand's results and errors go, and the exit code that they add up to.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::backstop::{self, Results};
+use super::files::{discard_drafts, write_output};
+use super::limits::Limits;
+use super::progress::Progress;
+use crate::budget::{Budget, Stop};
+use crate::core::Program;
+use crate::diagnostic::Sources;
+use crate::engine::Halt;
+use crate::report::{Problem, Reporter, counted, grouped};
+use crate::types::Rejected;
+
+pub const EXIT_CODES: &str = "\
+Exit codes (the first that applies):
+  2  bad input or usage
+  1  a claim was refuted, a `refute` found nothing, or a certificate was rejected
+  3  some verdict is unknown
+  0  everything came out as declared";
+
+/// The stack of a worker thread. Only what is used of it takes memory.
+const STACK: usize = 64 << 20;
+
+/// How a run came out, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    #[default]
+    AsDeclared,
+    Unknown,
+    NotAsDeclared,
+    BadInput,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Exit::AsDeclared => 0,
+            Exit::NotAsDeclared => 1,
+            Exit::BadInput => 2,
+            Exit::Unknown => 3,
+        }
+    }
+}
+
+/// The outside world, as one run sees it.
+pub struct Console {
+    /// The object that `--json` prints at the end, apart from its lists.
+    pub json: Option<Json>,
+    pub colour: bool,
+    budget: Arc<Budget>,
+    threads: Option<u16>,
+    started: bool,
+    progress: Option<Progress>,
+    results: Results,
+    /// Whether standard output has failed. Work goes on, for the exit code and the certificates.
+    deaf: bool,
+}
+
+impl Console {
+    pub fn new(json: bool, limits: &Limits) -> Console {
+        let colour = io::stdout().is_terminal()
+            && io::stderr().is_terminal()
+            && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+        Console {
+            json: json.then(|| json!({})),
+            colour,
+            budget: Arc::new(Budget::new(limits.timeout, limits.memory)),
+            threads: limits.threads,
+            started: false,
+            progress: None,
+            results: Results::default(),
+            deaf: false,
+        }
+    }
+
+    /// A console with the same options for another run, whose clock starts now.
+    pub fn again(&self) -> Console {
+        Console {
+            json: self.json.as_ref().map(|_| json!({})),
+            budget: Arc::new(self.budget.afresh(None)),
+            started: false,
+            progress: None,
+            results: Results::default(),
+            ..*self
+        }
+    }
+
+    /// Makes the limits hold even in steps that do not look at them.
+    pub fn enforce_limits(&self) {
+        backstop::start(self.budget.clone(), self.results.clone(), self.json.is_some());
+    }
+
+    /// The run's limits, with none of what [`Console::begin_work`] starts.
+    pub fn budget(&self) -> Arc<Budget> {
+        self.budget.clone()
+    }
+
+    /// How the run has come out so far.
+    pub fn exit(&self) -> Exit {
+        self.results.lock().exit
+    }
+
+    /// Prepares for work that may be long: starts the threads, shows progress on a terminal, and
+    /// lets Ctrl-C end the work with what is known. A second Ctrl-C ends the process.
+    pub fn begin_work(&mut self) -> Arc<Budget> {
+        if !std::mem::replace(&mut self.started, true) {
+            let budget = self.budget.clone();
+            // Each of these fails only if a program that embeds this one has set up its own.
+            let _ = ctrlc::set_handler(move || {
+                if budget.interrupt() {
+                    let _no_more = discard_drafts();
+                    std::process::exit(130);
+                }
+            });
+            let pool =
+                rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+            let _ = pool.stack_size(STACK).use_current_thread().build_global();
+            self.progress =
+                io::stderr().is_terminal().then(|| Progress::start(self.budget.clone()));
+        }
+        self.budget.clone()
+    }
+
+    pub fn reporter<'a>(&self, program: &'a Program, sources: &'a Sources) -> Reporter<'a> {
+        Reporter { program, sources, colour: self.colour }
+    }
+
+    /// Makes the exit code at least this bad.
+    pub fn note(&mut self, exit: Exit) {
+        let mut so_far = self.results.lock();
+        so_far.exit = so_far.exit.max(exit);
+    }
+
+    /// Prints a result, unless the output is JSON.
+    pub fn print(&mut self, text: &str) {
+        if self.json.is_none() {
+            self.write_with(|out| out.write_all(text.as_bytes()));
+        }
+    }
+
+    /// Writes a command's document to a file, or prints it. JSON has its `output` or its `text`.
+    pub fn deliver(&mut self, text: &str, path: Option<&Path>) {
+        let (field, value) = match path {
+            Some(path) => match write_output(path, text) {
+                Ok(()) => ("output", path.to_string_lossy()),
+                Err(error) => {
+                    return self.error(format!("cannot write {}: {error}", path.display()));
+                }
+            },
+            None => {
+                self.print(text);
+                ("text", text.into())
+            }
+        };
+        if let Some(object) = &mut self.json {
+            object[field] = value.into();
+        }
+    }
+
+    /// Appends to a list in the JSON object, if there is one.
+    pub fn push_json(&mut self, list: &str, item: impl FnOnce() -> Json) {
+        if self.json.is_some() {
+            let item = item();
+            let mut so_far = self.results.lock();
+            if let Json::Array(items) = so_far.lists.entry(list).or_insert_with(|| json!([])) {
+                items.push(item);
+            }
+        }
+    }
+
+    /// Gives the JSON object a list, even if nothing is appended to it.
+    pub fn begin_list(&mut self, list: &str) {
+        self.results.lock().lists.entry(list).or_insert_with(|| json!([]));
+    }
+
+    /// Writes to standard error.
+    pub fn warn(&self, text: &str) {
+        // There is nowhere left to report a failure of this.
+        let _ = self.quietly(|| io::stderr().write_all(text.as_bytes()));
+    }
+
+    pub fn problem(&mut self, problem: Problem) {
+        self.note(Exit::BadInput);
+        self.warn(&format!("{}\n", problem.text));
+        self.push_json("errors", || problem.json);
+    }
+
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.problem(Problem::plain(message, self.colour));
+    }
+
+    /// The value, or else `None` once each of its errors has been reported.
+    pub fn accept<T>(&mut self, loaded: Result<T, Rejected>) -> Option<T> {
+        let report = |Rejected { sources, diagnostics }| {
+            for diagnostic in &diagnostics {
+                self.problem(Problem::new(diagnostic, &sources, self.colour));
+            }
+        };
+        loaded.map_err(report).ok()
+    }
+
+    /// Reports why a command that has a single answer has none.
+    pub fn halt(&mut self, reporter: Reporter, halt: &Halt) {
+        match halt {
+            Halt::Fault(fault) => self.problem(reporter.fault(fault, Vec::new())),
+            Halt::Stop(stop) => self.stopped(*stop),
+        }
+    }
+
+    fn stopped(&mut self, stop: Stop) {
+        let positions = self.budget.positions();
+        self.note(Exit::Unknown);
+        self.print(&format!("unknown: {stop}, after about {}\n", counted(positions, "position")));
+        if let Some(object) = &mut self.json {
+            object["verdict"] = "unknown".into();
+            object["stopped"] = json!({"message": stop.to_string(), "positions": positions});
+        }
+    }
+
+    pub fn finish(mut self) -> ExitCode {
+        self.progress = None;
+        let lists = {
+            let mut so_far = self.results.lock();
+            so_far.finished = true;
+            std::mem::take(&mut so_far.lists)
+        };
+        if let Some(Json::Object(mut object)) = self.json.take() {
+            object.extend(lists);
+            self.write_with(|out| write_json(out, &object));
+        }
+        ExitCode::from(self.exit().code())
+    }
+
+    fn write_with(&mut self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        if self.deaf {
+            return;
+        }
+        let written = self.quietly(|| {
+            let mut out = io::stdout().lock();
+            fill(&mut out).and_then(|()| out.flush())
+        });
+        if let Err(error) = written {
+            self.deaf = true;
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                self.error(format!("cannot write the results: {error}"));
+            }
+        }
+    }
+
+    fn quietly<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.progress {
+            Some(progress) => progress.around(print),
+            None => print(),
+        }
+    }
+}
+
+/// Writes the one object of a run, on a line.
+pub fn write_json(out: &mut dyn Write, object: &Map<String, Json>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    serde_json::to_writer(&mut out, object)?;
+    writeln!(out).and_then(|()| out.flush())
+}
+
+/// A last line that counts things by how they came out, with the words for the two verdicts.
+pub fn tally(outcomes: &[Exit], noun: &str, good: &str, bad: &str) -> String {
+    let kinds = [
+        (Exit::AsDeclared, good),
+        (Exit::NotAsDeclared, bad),
+        (Exit::Unknown, "unknown"),
+        (Exit::BadInput, "with an error"),
+    ];
+    let parts = kinds.iter().filter_map(|(kind, words)| {
+        let count = outcomes.iter().filter(|outcome| *outcome == kind).count();
+        (count > 0).then(|| format!("{} {words}", grouped(count as u64)))
+    });
+    let parts = parts.collect::<Vec<_>>().join(", ");
+    format!("\n{}: {parts}\n", counted(outcomes.len() as u64, noun))
+}

@@ -1,0 +1,86 @@
+//! Runs the checker that is proved sound in Lean, as a second opinion.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use crate::certificate::decompress;
+
+const VARIABLE: &str = "WINPROOF_LEAN_CHECKER";
+
+/// The executable `winproof-check`.
+pub struct LeanChecker(pub PathBuf);
+
+/// What the Lean checker made of a certificate.
+pub enum Opinion {
+    Accepted,
+    /// With the line that it printed.
+    Rejected(String),
+    Stopped,
+}
+
+impl LeanChecker {
+    /// Looks in `$WINPROOF_LEAN_CHECKER`, on the `PATH`, and in the source tree that this
+    /// executable was built from. It never looks in the current folder, which may be a stranger's.
+    pub fn find() -> Result<LeanChecker, String> {
+        if let Some(path) = env::var_os(VARIABLE).filter(|path| !path.is_empty()) {
+            let path = PathBuf::from(path);
+            return match path.canonicalize() {
+                Ok(path) => Ok(LeanChecker(path)),
+                Err(error) => Err(format!("cannot use {VARIABLE}={}: {error}", path.display())),
+            };
+        }
+        let built = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/.lake/build/bin");
+        let search = env::var_os("PATH").unwrap_or_default();
+        let folders =
+            env::split_paths(&search).filter(|folder| folder.is_absolute()).chain([built]);
+        let name = format!("winproof-check{}", env::consts::EXE_SUFFIX);
+        let found = folders.map(|folder| folder.join(&name)).find(|path| path.is_file());
+        found.map(LeanChecker).ok_or_else(|| {
+            format!(
+                "the Lean checker, `{name}`, was not found. Build it by running `proofs/check` in \
+                 Winproof's source folder; then put proofs/.lake/build/bin on the PATH, or set \
+                 {VARIABLE} to the executable"
+            )
+        })
+    }
+
+    /// Pipes a certificate's plain text to it, and ends it if `keep_going` says no.
+    pub fn check(&self, certificate: File, keep_going: &dyn Fn() -> bool) -> io::Result<Opinion> {
+        let mut child =
+            Command::new(&self.0).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (Some(mut input), Some(mut output)) = (child.stdin.take(), child.stdout.take()) else {
+            return Err(io::Error::other("it has no pipes"));
+        };
+        let feeder = thread::spawn(move || io::copy(&mut decompress(certificate)?.0, &mut input));
+        let reader = thread::spawn(move || {
+            let mut said = Vec::new();
+            output.read_to_end(&mut said).map(|_| said)
+        });
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            if !keep_going() {
+                child.kill()?;
+                child.wait()?;
+                return Ok(Opinion::Stopped);
+            }
+            thread::sleep(Duration::from_millis(5));
+        };
+        let lost = |_| io::Error::other("a pipe to it failed");
+        let (fed, said) = (feeder.join().map_err(lost)?, reader.join().map_err(lost)??);
+        let said = String::from_utf8_lossy(&said);
+        let line = said.lines().next().unwrap_or_default().replace(char::is_control, " ");
+        match status.code() {
+            Some(0) if line.starts_with("accepted") => fed.map(|_| Opinion::Accepted),
+            // It stops reading at the line that it rejects, so a broken pipe is no news.
+            Some(1) if line.starts_with("rejected") => Ok(Opinion::Rejected(line)),
+            _ if !keep_going() => Ok(Opinion::Stopped),
+            _ => Err(io::Error::other(format!("it gave no verdict ({status})"))),
+        }
+    }
+}

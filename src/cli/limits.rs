@@ -1,0 +1,49 @@
+//! The options that several subcommands share.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+use crate::engine::Choice;
+
+pub const HEADING: &str = "Options for every command";
+
+/// What a run may use.
+#[derive(clap::Args)]
+#[command(next_help_heading = HEADING)]
+pub struct Limits {
+    /// The number of threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Stop after this long; what is unfinished is `unknown`
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// The most memory to use, such as 500M or 4GiB [default: three quarters of what is free]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+}
+
+/// How to search.
+#[derive(clap::Args)]
+pub struct Search {
+    /// Search everything out, with no help from theorems
+    #[arg(long)]
+    pub no_lemmas: bool,
+    /// How to run the rules; the results are the same
+    #[arg(long, value_enum, default_value_t)]
+    pub engine: Choice,
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let duration =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "expected a number of seconds, such as 30 or 0.5".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    const LEAST: u64 = 1_000_000;
+    match text.trim().parse::<ByteSize>() {
+        Ok(ByteSize(bytes @ LEAST..)) => Ok(bytes),
+        _ => Err("expected a size of at least 1M, with its unit, such as 500M or 4GiB".into()),
+    }
+}

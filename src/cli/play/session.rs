@@ -1,0 +1,254 @@
+//! One person's games at the terminal.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+use super::input::{self, Offer, Request};
+use crate::budget::Stop;
+use crate::cli::console::Console;
+use crate::core::Player;
+use crate::engine::{Halt, Run};
+use crate::report::{Picture, Reporter, counted};
+use crate::tree::{Choice, Host, Sitting, Spot, Step};
+
+const HELP: &str = "\
+Type a move by its name, as in `take(1, 2)`, `take 1 2` or just `1 2`, or by the state after it, as in `[3, 1]`.
+  hint     the moves that win       moves    every legal move
+  undo     take your move back      restart  start again
+  quit     stop
+";
+
+/// The most moves that are listed, and the longest line that is read.
+const MOST_LISTED: usize = 40;
+const LONGEST_LINE: u64 = 1 << 16;
+
+pub struct Session<'a, 'c> {
+    host: Host<'a>,
+    sitting: Sitting<'a>,
+    reporter: Reporter<'a>,
+    console: &'c mut Console,
+    /// The game so far, from its start.
+    history: Vec<Moment>,
+    winner: Option<Player>,
+}
+
+/// A spot of the game, and how play came there.
+struct Moment {
+    spot: Spot,
+    picture: Picture,
+    /// The mover and the move, unless it is the start of a stage.
+    by: Option<(Player, String)>,
+}
+
+impl<'a, 'c> Session<'a, 'c> {
+    pub fn new(
+        host: Host<'a>,
+        sitting: Sitting<'a>,
+        reporter: Reporter<'a>,
+        console: &'c mut Console,
+    ) -> Self {
+        let (spot, picture) = (sitting.start.clone(), reporter.picture(&sitting.start.parts, None));
+        let history = vec![Moment { spot, picture, by: None }];
+        Session { host, sitting, reporter, console, history, winner: None }
+    }
+
+    /// Plays until the user quits or the input ends.
+    pub fn run(mut self, game: &str, opponent: &str) -> Run<()> {
+        let (you, other) = (self.you(), self.sitting.player);
+        self.say(&format!(
+            "{game}: you are {you}, and {opponent} is {other}. Type `help` for help.\n"
+        ));
+        let played = self.converse();
+        if let Some(object) = &mut self.console.json {
+            let moves = self.history.iter().filter_map(|moment| moment.by.as_ref());
+            let moves = moves.map(|(player, name)| json!({"player": player, "move": name}));
+            (object["line"], object["winner"]) = (moves.collect(), json!(self.winner));
+        }
+        played
+    }
+
+    fn converse(&mut self) -> Run<()> {
+        loop {
+            let choices = self.advance()?;
+            let offer = |choice: &Choice| Offer {
+                name: self.reporter.label(&choice.label),
+                state: self.reporter.values(&choice.to.parts),
+            };
+            let offers: Vec<Offer> = choices.iter().map(offer).collect();
+            loop {
+                let Some(line) = self.prompt(!choices.is_empty()) else { return Ok(()) };
+                let moved = match input::read(&line, &offers) {
+                    Request::Quit => return Ok(()),
+                    Request::Undo => self.undo(),
+                    Request::Restart => self.go_back_to(1),
+                    Request::Help => self.reply(HELP),
+                    _ if choices.is_empty() => {
+                        self.reply("The game is over: undo, restart or quit.\n")
+                    }
+                    Request::Hint => self.hint(&choices)?,
+                    Request::List => self.reply(&self.list(&choices.iter().collect::<Vec<_>>())),
+                    Request::Moves(found) => self.choose(&choices, &found),
+                };
+                if moved {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Lets the host play until it is the user's turn, and returns their moves. There are none
+    /// once the game is over.
+    fn advance(&mut self) -> Run<Vec<Choice>> {
+        self.winner = None;
+        let mut stages = FxHashSet::default();
+        let ending = loop {
+            match self.host.step(&self.sitting, &self.now().spot.clone())? {
+                Step::Replies(choices) => {
+                    self.draw();
+                    return Ok(choices);
+                }
+                Step::Answers(rules, choices) => {
+                    self.say(&self.reporter.answer(self.sitting.player, &rules, &choices));
+                    self.push(&choices[0]);
+                }
+                Step::Then(next, _) if !stages.insert(next.clone()) => {
+                    let game = &self.reporter.program.games[next.parts[0].stage.game];
+                    return Err(Halt::cycle(game.origin, 0));
+                }
+                Step::Then(spot, _) => {
+                    let solver =
+                        if self.now().spot.has_strategy() { ", against the solver" } else { "" };
+                    let games = self.reporter.game_names(&spot.parts);
+                    self.say(&format!("Play goes on in {games}{solver}.\n"));
+                    let picture =
+                        self.reporter.picture(&spot.parts, None).coloured_as(&self.now().picture);
+                    self.history.push(Moment { spot, picture, by: None });
+                }
+                Step::Won(winner) => {
+                    self.winner = Some(winner);
+                    let whose = if winner == self.you() { "you win" } else { "you lose" };
+                    break format!("{winner} wins: {whose}.\n");
+                }
+                Step::Kept => break "The stage is over.\n".into(),
+                Step::NoRule => {
+                    break "No rule of the strategy applies here, so it has failed.\n".into();
+                }
+                Step::Illegal(rules, label) => {
+                    let (name, rules) = (self.reporter.label(&label), self.reporter.rules(&rules));
+                    break format!("The strategy has failed: {name} is not legal here.\n{rules}");
+                }
+            }
+        };
+        self.draw();
+        self.say(&ending);
+        Ok(Vec::new())
+    }
+
+    fn choose(&mut self, choices: &[Choice], found: &[usize]) -> bool {
+        let found: Vec<&Choice> = found.iter().map(|&at| &choices[at]).collect();
+        match found[..] {
+            [] => self.reply(&format!(
+                "That is not a legal move here. One that is: {}. `moves` lists them all.\n",
+                self.reporter.label(&choices[0].label)
+            )),
+            [first, ..] if found.iter().all(|choice| choice.to == first.to) => {
+                self.say(&format!("You play {}.\n", self.reporter.label(&first.label)));
+                self.push(first);
+                true
+            }
+            _ => self.reply(&format!("Which of these?\n{}", self.list(&found))),
+        }
+    }
+
+    fn hint(&mut self, choices: &[Choice]) -> Run<bool> {
+        let (mut winning, mut seen) = (Vec::new(), FxHashSet::default());
+        for choice in choices.iter().filter(|choice| seen.insert(&choice.to.parts)) {
+            match self.host.winner(&choice.to) {
+                Ok(Some(winner)) => winning.extend((winner == self.you()).then_some(choice)),
+                Ok(None) | Err(Halt::Stop(Stop::Memory)) => {
+                    return Ok(self.reply("This position is too large for the solver.\n"));
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(match winning.len() {
+            0 => self.reply("No move wins against best play.\n"),
+            _ => self.reply(&format!("To win:\n{}", self.list(&winning))),
+        })
+    }
+
+    fn undo(&mut self) -> bool {
+        let yours = |moment: &Moment| moment.by.as_ref().is_some_and(|by| by.0 == self.you());
+        match self.history.iter().rposition(yours) {
+            Some(at) => self.go_back_to(at),
+            None => self.reply("You have no move to take back.\n"),
+        }
+    }
+
+    /// Keeps that many moments. Like every handler, it returns whether the position has changed.
+    fn go_back_to(&mut self, length: usize) -> bool {
+        self.history.truncate(length);
+        true
+    }
+
+    fn reply(&mut self, text: &str) -> bool {
+        self.say(text);
+        false
+    }
+
+    fn list(&self, choices: &[&Choice]) -> String {
+        let row = |choice: &&Choice| {
+            let (name, state) =
+                (self.reporter.label(&choice.label), self.reporter.states(&choice.to.parts));
+            format!("  {name}, to {state}\n")
+        };
+        let more = choices.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
+        let more = more.map(|more| format!("  and {}\n", counted(more as u64, "other move")));
+        choices.iter().take(MOST_LISTED).map(row).chain(more).collect()
+    }
+
+    fn push(&mut self, choice: &Choice) {
+        let picture = self.reporter.picture(&choice.to.parts, Some(&self.now().picture));
+        let by = Some((self.now().spot.turn(), self.reporter.label(&choice.label)));
+        self.history.push(Moment { spot: choice.to.clone(), picture, by });
+    }
+
+    fn draw(&mut self) {
+        let Moment { spot, picture, .. } = self.now();
+        self.say(&format!("\n{}\n", self.reporter.board(&spot.parts, picture)));
+    }
+
+    /// The next line of input, or `None` at its end.
+    fn prompt(&mut self, to_move: bool) -> Option<String> {
+        self.say(&if to_move {
+            format!("{}> ", self.you())
+        } else {
+            "undo, restart or quit> ".into()
+        });
+        let mut line = Vec::new();
+        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+        let line =
+            String::from_utf8_lossy(&line).trim_matches(['\u{feff}', '\r', '\n']).to_string();
+        let ended = !matches!(read, Ok(1..));
+        // A terminal has echoed the line already; a transcript needs it too.
+        if ended || !io::stdin().is_terminal() {
+            self.say(&format!("{}\n", line.replace(char::is_control, " ")));
+        }
+        (!ended).then_some(line)
+    }
+
+    /// With `--json`, the conversation goes to standard error.
+    fn say(&mut self, text: &str) {
+        if self.console.json.is_some() { self.console.warn(text) } else { self.console.print(text) }
+    }
+
+    fn now(&self) -> &Moment {
+        &self.history[self.history.len() - 1]
+    }
+
+    fn you(&self) -> Player {
+        self.sitting.player.other()
+    }
+}

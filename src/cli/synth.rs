@@ -1,0 +1,288 @@
+//! `winproof synth`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value as Json, json};
+
+use super::console::{Console, Exit};
+use super::files::{Disk, write_output};
+use super::limits::Search;
+use crate::core::{Claim, Value};
+use crate::engine::Halt;
+use crate::prove;
+use crate::report::{Reporter, bindings, counted};
+use crate::synth::{Failure, Found, Larger, Lost, Outcome, Request, Synthesis};
+use crate::types::Module;
+use crate::verify::Options;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A game expression, such as 'building_nim(n, 3)'
+    game: String,
+    /// The instances to win, such as 'n in 2..40 where even(n)'
+    #[arg(long = "for", value_name = "RANGE")]
+    range: Option<String>,
+    /// P1, P2, or an expression for one of them
+    #[arg(long, value_name = "P")]
+    player: String,
+    /// A file whose games, strategies and definitions may be used
+    #[arg(long, value_name = "F")]
+    file: Option<PathBuf>,
+    /// Play only these moves, such as 'place(1), place(l)'; `_` is any argument
+    #[arg(long, value_name = "MOVES")]
+    among: Option<String>,
+    /// Find the fewest rules to put in front of this strategy
+    #[arg(long, value_name = "STRATEGY")]
+    repair: Option<String>,
+    /// Then try to prove that it wins with no upper end to the range
+    #[arg(long)]
+    prove: bool,
+    /// Give up rather than use more rules than this
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..=32))]
+    max_rules: u8,
+    /// Write the strategy to this file instead of printing it
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// Where an open range with no `checked to` stops
+    #[arg(long, value_name = "N", default_value_t = Options::default().up_to, allow_negative_numbers = true)]
+    up_to: i64,
+    #[command(flatten)]
+    search: Search,
+}
+
+pub fn run(args: &Args, console: &mut Console) {
+    match synthesise(args, console) {
+        Ok(()) => {}
+        Err(Failure::Usage(message)) => console.error(message),
+        Err(Failure::Rejected(rejected)) => _ = console.accept::<()>(Err(rejected)),
+        Err(Failure::Claim(module, error)) => {
+            let reporter = console.reporter(&module.program, &module.sources);
+            console.problem(reporter.claim_error(&module.claims[0], &error));
+        }
+        Err(Failure::Stopped(stop)) => {
+            let (program, sources) = Default::default();
+            console.halt(console.reporter(&program, &sources), &Halt::Stop(stop));
+        }
+    }
+}
+
+fn synthesise(args: &Args, console: &mut Console) -> Result<(), Failure> {
+    let file = args.file.as_deref().map(|path| located(path, "read")).transpose()?;
+    let output = args.output.as_deref().map(|path| located(path, "write")).transpose()?;
+    if output.is_some() && output == file {
+        return Err(Failure::Usage("--output would overwrite the file that it imports".into()));
+    }
+    let request = Request {
+        game: &args.game,
+        range: args.range.as_deref(),
+        player: &args.player,
+        file: file.as_deref(),
+        output: output.as_deref(),
+        among: args.among.as_deref(),
+        repair: args.repair.as_deref(),
+        most_rules: args.max_rules.into(),
+        options: Options {
+            up_to: args.up_to,
+            lemmas: !args.search.no_lemmas,
+            engine: args.search.engine,
+            ..Options::default()
+        },
+        files: &Disk,
+    };
+    let synthesis = Synthesis::new(&request)?;
+    let (budget, claim) = (console.begin_work(), synthesis.claim());
+    let (text, object) = match synthesis.search(&budget)? {
+        Outcome::Found(found) => {
+            let larger = synthesis.try_larger(&found, &budget)?;
+            let notes = [summary(args, &found), larger_note(claim, larger.as_ref())];
+            let notes: String = notes.iter().map(|note| format!("# {note}\n")).collect();
+            let heading = format!("{notes}\n");
+            let (mut text, mut notes, mut proof) =
+                (format!("{heading}{}", found.text), notes, None);
+            if args.prove {
+                let open = synthesis.unbounded(&found, &heading, &budget);
+                let attempt = attempt_proof(open, request.options, console);
+                text = format!("{}\n{}", attempt.proved.unwrap_or(text), attempt.comment);
+                notes += &attempt.comment;
+                proof = Some(attempt.json);
+            }
+            let mut object = found_json(claim, &found, larger.as_ref(), &text);
+            if let Some(proof) = proof {
+                object["proof"] = proof;
+            }
+            if let Some(path) = &output {
+                write_output(path, &text).map_err(|error: io::Error| {
+                    Failure::Usage(format!("cannot write {}: {error}", path.display()))
+                })?;
+            }
+            (if output.is_some() { notes } else { text }, object)
+        }
+        Outcome::Impossible(lost) => {
+            console.note(Exit::Unknown);
+            let reason = if lost.for_want_of_moves { "restricted" } else { "loses" };
+            let instance = json!({"bindings": named(claim, &lost.bindings), "reason": reason});
+            (
+                impossible(args, claim, &lost),
+                json!({"verdict": "impossible", "counterexample": instance}),
+            )
+        }
+        Outcome::NotFound => {
+            console.note(Exit::Unknown);
+            (not_found(args), json!({"verdict": "not_found"}))
+        }
+    };
+    console.print(&text);
+    console.json = console.json.take().map(|_| object);
+    Ok(())
+}
+
+/// What came of `--prove`.
+struct Attempt {
+    /// The file with the open claim, if that was proved.
+    proved: Option<String>,
+    comment: String,
+    json: Json,
+}
+
+/// Whatever goes wrong here, the verified strategy is still printed.
+fn attempt_proof(
+    open: Result<(String, Module), Failure>,
+    verify: Options,
+    console: &mut Console,
+) -> Attempt {
+    let unknown = |message: &str| {
+        let json = json!({"verdict": "unknown", "stopped": {"message": message}});
+        (None, format!("unknown: {message}"), json)
+    };
+    let (text, report, json) = match open {
+        Ok((text, module)) => {
+            let (program, claim) = module.program.for_claim(&module.claims[0]);
+            let reporter = Reporter { program: &program, sources: &module.sources, colour: false };
+            let options = prove::Options { verify, ..prove::Options::default() };
+            match prove::prove(&program, &claim, options, &console.begin_work()) {
+                Ok(report) => (
+                    Some(text),
+                    reporter.proof(&claim, &report),
+                    reporter.proof_json(&claim, &report),
+                ),
+                Err(error) => unknown(reporter.claim_error(&claim, &error).text.trim_end()),
+            }
+        }
+        Err(Failure::Stopped(stop)) => unknown(&stop.to_string()),
+        Err(_) => unknown("the range cannot be written without its upper ends"),
+    };
+    let exit = match json["verdict"].as_str() {
+        Some("proved" | "verified") => Exit::AsDeclared,
+        Some("refuted") => Exit::NotAsDeclared,
+        _ => Exit::Unknown,
+    };
+    console.note(exit);
+    let lines =
+        ["`winproof prove`, with no upper ends to the range:"].into_iter().chain(report.lines());
+    let comment = lines.map(|line| format!("{}\n", format!("# {line}").trim_end())).collect();
+    Attempt { proved: text.filter(|_| exit == Exit::AsDeclared), comment, json }
+}
+
+/// The absolute path of a file, which need not exist in a folder that does.
+fn located(path: &Path, verb: &str) -> Result<PathBuf, Failure> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let found = folder.canonicalize().map(|it| it.join(path.file_name().unwrap_or_default()));
+    found.map_err(|error| Failure::Usage(format!("cannot {verb} {}: {error}", path.display())))
+}
+
+fn summary(args: &Args, Found { rules, report, .. }: &Found) -> String {
+    let what = match (args.repair.is_some(), rules.len()) {
+        (false, _) => "Found by `winproof synth`".into(),
+        (true, 0) => "The strategy needs no repair".into(),
+        (true, 1) => "Repaired with 1 rule, which is the fewest possible".into(),
+        (true, count) => format!("Repaired with {count} rules, the fewest that were found"),
+    };
+    let (instances, positions) =
+        (counted(report.instances, "instance"), counted(report.positions, "position"));
+    format!("{what}. Verified on {instances}, {positions}.")
+}
+
+fn larger_note(claim: &Claim, larger: Option<&Larger>) -> String {
+    let Some(Larger { range, only_won, held, complete, failure }) = larger else {
+        return "It was not tried on larger instances: no upper end of a range adds any to win."
+            .into();
+    };
+    let count = counted(*held, "larger instance");
+    let range = format!("{range}{}", if *only_won { ", if the player can win" } else { "" });
+    match failure {
+        Some(values) => {
+            format!(
+                "It FAILS on a larger instance that the search never saw: {}.",
+                bindings(claim, values)
+            )
+        }
+        None if *complete => {
+            format!("It also holds on {count} that the search never saw:\n# {range}.")
+        }
+        None if *held == 0 => {
+            format!("A limit or an error stopped its trial on larger instances:\n# {range}.")
+        }
+        None => format!(
+            "It also holds on {count} that the search never saw, the first of\n# {range}. A limit stopped the rest."
+        ),
+    }
+}
+
+fn impossible(args: &Args, claim: &Claim, lost: &Lost) -> String {
+    let (player, game) = (lost.player, &args.game);
+    let instance = match bindings(claim, &lost.bindings) {
+        none if none.is_empty() => none,
+        some => format!("for {some}, "),
+    };
+    if !lost.for_want_of_moves {
+        let hint = format!(
+            "  to leave such instances out, put `winner({game}) == {player}` in a `where`\n"
+        );
+        let hint = if instance.is_empty() { "" } else { &hint };
+        return format!(
+            "no strategy exists: {instance}{player} loses {game} against best play\n{hint}"
+        );
+    }
+    let means = match (&args.among, &args.repair) {
+        (Some(among), None) => format!("with only {among}"),
+        (Some(among), Some(base)) => format!("with only {among} and the moves of {base}"),
+        (None, _) => "while keeping the strategy's invariants".into(),
+    };
+    format!("no strategy exists: {instance}{player} can win {game}, but not {means}\n")
+}
+
+fn not_found(args: &Args) -> String {
+    let moves = if args.among.is_some() { " with those moves" } else { "" };
+    format!(
+        "no strategy found: every instance can be won{moves}, but the search found no way in {}\n  \
+         a `def` in --file gives it a new idea to work with, and --max-rules allows more rules\n",
+        counted(args.max_rules.into(), "rule")
+    )
+}
+
+fn named(claim: &Claim, values: &[Value]) -> Map<String, Json> {
+    claim.variables.iter().zip(values).map(|(it, value)| (it.name.clone(), json!(value))).collect()
+}
+
+fn found_json(claim: &Claim, found: &Found, larger: Option<&Larger>, text: &str) -> Json {
+    let larger = larger.map(|Larger { range, only_won, held, complete, failure }| {
+        let verdict = match (failure, complete) {
+            (Some(_), _) => "refuted",
+            (None, true) => "verified",
+            (None, false) => "unknown",
+        };
+        let failure = failure.as_ref().map(|values| named(claim, values));
+        json!({"verdict": verdict, "range": range, "only_won": only_won, "instances": held, "bindings": failure})
+    });
+    json!({
+        "verdict": "found",
+        "text": text,
+        "rules": found.rules,
+        "instances": found.report.instances,
+        "positions": found.report.positions,
+        "lemmas": found.report.lemmas,
+        "refinements": found.refinements,
+        "larger": larger,
+    })
+}

@@ -1,0 +1,101 @@
+//! `--watch`: does a command's work again whenever a file that it reads changes.
+//!
+//! It polls. That sees an editor's save by renaming, an import that does not exist yet, and a
+//! change on a network drive, all in the same way.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use super::console::{Console, Exit};
+use super::files::{self, Disk};
+use crate::report::counted;
+use crate::types::{self, Files};
+
+const INTERVAL: Duration = Duration::from_millis(150);
+
+static QUIT: AtomicBool = AtomicBool::new(false);
+
+/// When a file was last written and its size, or `None` if it is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+/// The files that some paths lead to, as they were at one time.
+struct Snapshot<'a> {
+    paths: &'a [PathBuf],
+    roots: Vec<PathBuf>,
+    /// The roots and all that they import.
+    stamps: BTreeMap<PathBuf, Stamp>,
+}
+
+/// The disk, with a note of each file asked for.
+#[derive(Default)]
+struct Witness(RefCell<BTreeMap<PathBuf, Stamp>>);
+
+/// Runs `work` until Ctrl-C. A change ends the round in hand. The exit code is the last round's.
+pub fn run(paths: &[PathBuf], console: &mut Console, mut work: impl FnMut(&mut Console)) {
+    // This comes before any round's own handler, which then is not installed.
+    let _ = ctrlc::set_handler(|| {
+        if QUIT.swap(true, Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let mut exit = Exit::Unknown;
+    while !QUIT.load(Relaxed) {
+        let (snapshot, mut round) = (Snapshot::take(paths), console.again());
+        if io::stdout().is_terminal() {
+            round.print("\x1b[H\x1b[2J");
+        }
+        let budget = round.budget();
+        thread::scope(|scope| {
+            let watcher = scope.spawn(|| {
+                snapshot.wait();
+                budget.interrupt();
+            });
+            work(&mut round);
+            exit = round.exit();
+            round.finish();
+            if !watcher.is_finished() {
+                let count = counted(snapshot.stamps.len() as u64, "file");
+                console.warn(&format!("\nwatching {count}; Ctrl-C stops\n"));
+            }
+        });
+    }
+    console.json = None;
+    console.note(exit);
+}
+
+impl<'a> Snapshot<'a> {
+    fn take(paths: &'a [PathBuf]) -> Snapshot<'a> {
+        let roots = files::search(paths, "strat", drop);
+        let witness = Witness::default();
+        // The round itself reports any error.
+        roots.iter().for_each(|root| _ = types::load(root, &witness));
+        Snapshot { paths, roots, stamps: witness.0.into_inner() }
+    }
+
+    /// Returns at Ctrl-C, or once something has changed and its writer has had time to finish.
+    fn wait(&self) {
+        let mut changed = false;
+        while !changed && !QUIT.load(Relaxed) {
+            changed = self.stamps.iter().any(|(path, old)| stamp(path) != *old)
+                || files::search(self.paths, "strat", drop) != self.roots;
+            thread::sleep(INTERVAL);
+        }
+    }
+}
+
+impl Files for Witness {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.borrow_mut().entry(path.into()).or_insert_with(|| stamp(path));
+        Disk.read(path)
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}

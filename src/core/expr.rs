@@ -1,0 +1,129 @@
+//! Expressions and definitions.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Binder, DefId, Origin, Setup, Type, Value};
+
+/// An expression with the place where it was written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Expr {
+    pub kind: ExprKind,
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// The forms of expression.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ExprKind {
+    Const(Value),
+    /// A bound variable, counted from the outermost binder in scope, from 0.
+    Local(usize),
+    /// A parameter of the game.
+    Param(usize),
+    /// A field of the state.
+    Field(usize),
+    /// A field of the state after the move, in `play to`.
+    Next(usize),
+    /// The player to move.
+    Turn,
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    /// A name, its value, and the body in which it is the next local.
+    Let(String, Box<Expr>, Box<Expr>),
+    Op(Op, Vec<Expr>),
+    Call(DefId, Vec<Expr>),
+    Each(Box<Each>),
+    Winner(Box<Setup>),
+    Grundy(Box<Setup>),
+}
+
+/// A comprehension or a quantifier. Its variable is the next local in `filter` and `body`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Each {
+    pub fold: Fold,
+    pub name: String,
+    pub domain: Expr,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}
+
+/// What an [`Each`] makes of its body's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fold {
+    List,
+    All,
+    Any,
+}
+
+/// The built-in operations. `docs/core.md` defines each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Op {
+    Not,
+    And,
+    Or,
+    Implies,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    Neg,
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    Abs,
+    Even,
+    Odd,
+    Isqrt,
+    IsPow2,
+    FloorPow2,
+    Xor,
+    BitAnd,
+    Bit,
+    Popcount,
+    List,
+    Range,
+    Repeat,
+    Index,
+    Slice,
+    SliceFrom,
+    Join,
+    Flatten,
+    Sort,
+    In,
+    Len,
+    Sum,
+    Min,
+    Max,
+    NimSum,
+    Mex,
+    Count,
+    Lists,
+    Bags,
+    Partitions,
+}
+
+/// A function. Its parameters are the first locals of its body, which sees nothing else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Def {
+    pub name: String,
+    pub params: Vec<Binder>,
+    pub result: Type,
+    pub body: Expr,
+}
+
+impl Expr {
+    /// An expression that was written nowhere.
+    pub fn new(kind: ExprKind) -> Expr {
+        Expr { kind, origin: Origin::default() }
+    }
+}

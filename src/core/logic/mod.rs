@@ -1,0 +1,27 @@
+//! The translation of a claim into formulas that automata decide.
+//!
+//! The prover, the checker of `proved` certificates and the export to MONA all use it, so it is
+//! part of what a `proved` verdict trusts. It searches for nothing and decides nothing.
+//! Integers here have no 64-bit bound. `docs/prove.md` describes the argument.
+
+mod arithmetic;
+mod cases;
+mod domain;
+mod eval;
+mod formula;
+mod game;
+mod linear;
+mod location;
+mod obligations;
+mod ops;
+mod start;
+mod step;
+mod strategy;
+
+pub use cases::{Sym, Translator, Trap};
+pub use formula::{Formula, Logic, Node, SLOTS, slot_track};
+pub use linear::{Linear, Track};
+pub use location::{Location, Role, Section, Shape};
+pub use obligations::Measure;
+pub use start::Instances;
+pub use step::Step;

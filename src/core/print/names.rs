@@ -1,0 +1,85 @@
+//! Gives each thing a printed name that cannot be taken for another's.
+//!
+//! The marks that are added contain `@`, which no name does.
+
+use std::collections::HashMap;
+
+/// Words of the language that a variable must not pass for.
+pub const KEYWORDS: &str = "if then else let in iff implies or and not xor for where true false \
+    P1 P2 turn holds misere when otherwise play invariant require wins keeps by at checked";
+
+/// Names that a definition, a game or a strategy must not pass for.
+pub const BUILT_INS: &str = "len sum min max nim_sum mex all any count abs even odd pow isqrt \
+    is_pow2 floor_pow2 popcount bit_and bit bag repeat flatten lists bags partitions winner grundy";
+
+/// Names that a move must not pass for.
+pub const ACTIONS: &str = "to solver";
+
+/// Letters beyond ASCII that do not look like other letters.
+const DISTINCT: &str = "ℓαβγδεζηθλμξπστφχψωΓΔΘΛΞΠΣΦΨΩ";
+
+const SUM_MARKS: [char; 4] = ['(', ')', ' ', '+'];
+
+/// The names in scope, in order. A repeated name gets `@2`, `@3` and so on. A name with letters
+/// that might imitate others gets `@u1`, `@u2` and so on.
+#[derive(Clone, Default)]
+pub struct Names {
+    /// Each printed name, with the key that it counts under.
+    shown: Vec<(String, String)>,
+    uses: HashMap<String, usize>,
+}
+
+impl Names {
+    /// No names yet, with the keywords and the words in `taken` spoken for.
+    pub fn new(taken: &str) -> Names {
+        let words = KEYWORDS.split(' ').chain(taken.split(' '));
+        Names { shown: Vec::new(), uses: words.map(|word| (word.to_owned(), 1)).collect() }
+    }
+
+    /// Brings a name into scope, and returns how it is printed.
+    pub fn bind(&mut self, name: &str) -> String {
+        let is_plain = name.chars().all(|c| is_ascii(c) || DISTINCT.contains(c));
+        let key = if is_plain { name } else { "@" };
+        // The name of a sum that is played out is quoted, so that it does not read as a sum.
+        let name = if name.contains(SUM_MARKS) { &format!("`{name}`") } else { name };
+        let uses = self.uses.entry(key.to_owned()).or_default();
+        *uses += 1;
+        let shown = match (is_plain, *uses) {
+            (true, 1) => name.to_owned(),
+            (true, uses) => format!("{name}@{uses}"),
+            (false, uses) => format!("{}@u{uses}", visible(name)),
+        };
+        self.shown.push((shown.clone(), key.to_owned()));
+        shown
+    }
+
+    pub fn len(&self) -> usize {
+        self.shown.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&str> {
+        self.shown.get(index).map(|(shown, _)| shown.as_str())
+    }
+
+    /// Takes all but the first `len` names out of scope.
+    pub fn truncate(&mut self, len: usize) {
+        for (_, key) in self.shown.drain(len..) {
+            self.uses.entry(key).and_modify(|uses| *uses -= 1);
+        }
+    }
+}
+
+fn is_ascii(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_.`".contains(c) || SUM_MARKS.contains(&c)
+}
+
+/// Escapes whatever might be invisible or reorder the line, as right-to-left letters do.
+fn visible(name: &str) -> String {
+    let is_safe = |c: char| {
+        let is_cased = c <= '\u{ffff}' && (c.is_lowercase() || c.is_uppercase());
+        is_ascii(c) || is_cased || matches!(c, 'ぁ'..='ヺ' | '一'..='鿿' | '가'..='힣')
+    };
+    name.chars()
+        .map(|c| if is_safe(c) { c.into() } else { c.escape_unicode().to_string() })
+        .collect()
+}

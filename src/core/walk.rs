@@ -1,0 +1,124 @@
+//! Traversal of expressions.
+
+use super::{Action, Clause, Expr, ExprKind, Game, Setup, Step, Strategy};
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Const(_)
+            | ExprKind::Local(_)
+            | ExprKind::Param(_)
+            | ExprKind::Field(_)
+            | ExprKind::Next(_)
+            | ExprKind::Turn => Vec::new(),
+            ExprKind::If(condition, yes, no) => vec![condition, yes, no],
+            ExprKind::Let(_, value, body) => vec![value, body],
+            ExprKind::Op(_, args) | ExprKind::Call(_, args) => args.iter().collect(),
+            ExprKind::Each(each) => {
+                [&each.domain].into_iter().chain(&each.filter).chain([&each.body]).collect()
+            }
+            ExprKind::Winner(setup) | ExprKind::Grundy(setup) => setup.exprs().collect(),
+        }
+    }
+
+    /// The expressions directly inside this one, to change them.
+    pub fn children_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            ExprKind::Const(_)
+            | ExprKind::Local(_)
+            | ExprKind::Param(_)
+            | ExprKind::Field(_)
+            | ExprKind::Next(_)
+            | ExprKind::Turn => Vec::new(),
+            ExprKind::If(condition, yes, no) => vec![condition, yes, no],
+            ExprKind::Let(_, value, body) => vec![value, body],
+            ExprKind::Op(_, args) | ExprKind::Call(_, args) => args.iter_mut().collect(),
+            ExprKind::Each(each) => {
+                let each = &mut **each;
+                [&mut each.domain]
+                    .into_iter()
+                    .chain(&mut each.filter)
+                    .chain([&mut each.body])
+                    .collect()
+            }
+            ExprKind::Winner(setup) | ExprKind::Grundy(setup) => setup.exprs_mut().collect(),
+        }
+    }
+
+    /// Whether `test` holds of this expression or of one inside it. Calls are not followed.
+    pub fn contains(&self, test: &impl Fn(&ExprKind) -> bool) -> bool {
+        test(&self.kind) || self.children().into_iter().any(|child| child.contains(test))
+    }
+}
+
+impl Setup {
+    /// The expressions directly inside it.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.parts
+            .iter()
+            .flat_map(|part| part.args.iter().chain(part.at.iter().map(|(_, value)| value)))
+            .chain(&self.turn)
+    }
+
+    /// The expressions directly inside it, to change them.
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.parts
+            .iter_mut()
+            .flat_map(|part| part.args.iter_mut().chain(part.at.iter_mut().map(|(_, value)| value)))
+            .chain(&mut self.turn)
+    }
+}
+
+impl Game {
+    /// The expressions of its endings, moves and `then`: all that is evaluated after the start.
+    pub fn rule_exprs(&self) -> Vec<&Expr> {
+        let mut exprs: Vec<&Expr> = self.endings.iter().map(|ending| &ending.when).collect();
+        for family in &self.moves {
+            exprs.extend(family.args.iter().map(|arg| &arg.domain).chain(&family.guard));
+            for step in &family.body {
+                match step {
+                    Step::Let { value, .. } => exprs.push(value),
+                    Step::Assign { path, value, .. } => exprs.extend(path.iter().chain([value])),
+                }
+            }
+        }
+        exprs.extend(self.then.iter().flat_map(Setup::exprs));
+        exprs
+    }
+
+    /// Whether the rules of this stage read `turn`.
+    pub fn reads_turn(&self) -> bool {
+        self.rule_exprs().iter().any(|expr| expr.contains(&|kind| *kind == ExprKind::Turn))
+    }
+}
+
+impl Strategy {
+    /// Every expression written in it, apart from those of its views.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        let mut exprs: Vec<&Expr> = self.invariants.iter().chain(&self.decreases).collect();
+        let mut blocks = vec![&self.clauses];
+        while let Some(block) = blocks.pop() {
+            for clause in block {
+                let rule = match clause {
+                    Clause::Let { value, .. } => {
+                        exprs.push(value);
+                        continue;
+                    }
+                    Clause::Rule(rule) => rule,
+                };
+                exprs.extend(&rule.when);
+                match &rule.action {
+                    Action::Play(_, args) => exprs.extend(args),
+                    Action::PlayTo(condition) => exprs.push(condition),
+                    Action::Solver => {}
+                    Action::Block(inner) => blocks.push(inner),
+                    Action::Follow(other) | Action::Switch(other) => {
+                        exprs.extend(other.args.iter().chain(other.view.iter().flat_map(|v| &v.1)));
+                    }
+                }
+            }
+        }
+        exprs
+    }
+}

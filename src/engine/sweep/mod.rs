@@ -1,0 +1,227 @@
+//! Visits positions in order of a measure, forgetting each layer once it has been visited.
+//!
+//! Waiting positions are split by hash into a shard for each thread. A thread files its own shard's
+//! positions and posts the others in batches, because a table that several cores write to spends
+//! its time passing between their caches.
+
+mod shard;
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::{KeySet, Run, key};
+use crate::budget::{Budget, Stop};
+pub use shard::Arrivals;
+use shard::{Bucket, Records, Shard};
+
+/// Positions that a thread takes at a time. A smaller layer is left to one thread.
+const CHUNK: usize = 1 << 9;
+/// Words that a thread gathers for a shard before it files or posts them.
+const BATCH: usize = 1 << 12;
+/// Batches that may wait for a shard's thread, which may be busy elsewhere, before another files them.
+const BACKLOG: usize = 64;
+
+/// One thread's way of handling positions.
+pub trait Visitor {
+    /// Handles the position with that key, and gives those after it to `found`. False ends the sweep.
+    fn visit(&mut self, key: &[u64], found: &mut Found) -> Run<bool>;
+}
+
+/// A shard with the batches posted to it. It shares no cache line with another.
+#[derive(Default)]
+#[repr(align(128))]
+struct Office {
+    shard: Mutex<Shard>,
+    inbox: Mutex<Vec<Records>>,
+}
+
+/// One pass over all the positions that follow from a start.
+pub struct Sweep<'b> {
+    budget: &'b Budget,
+    offices: Vec<Office>,
+    over: AtomicBool,
+    /// If moves are kept, those into the layers so far, in order.
+    pub arrivals: Option<Vec<Arrivals>>,
+    /// The positions taken up so far.
+    pub positions: u64,
+}
+
+/// What one thread has found and not yet filed.
+#[repr(align(128))]
+pub struct Found {
+    /// The number of the position in hand. Positions are numbered as they are taken up.
+    pub number: u64,
+    /// Its level.
+    pub level: i64,
+    rising: bool,
+    /// This thread's shard.
+    home: usize,
+    /// For each shard.
+    records: Vec<Apart<Records>>,
+    /// Emptied batches, for their memory.
+    spare: Vec<Records>,
+}
+
+/// Keeps a value that one thread often changes off the cache lines of others.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+struct Apart<T>(T);
+
+/// The positions of one level, while they are visited.
+struct Layer {
+    level: i64,
+    size: usize,
+    /// For each shard: its positions, the number of the first, and how many have been taken up.
+    sets: Vec<(KeySet, u64, Apart<AtomicUsize>)>,
+}
+
+impl Found {
+    /// Adds a position. If its level is not above that of the one in hand, the sweep ends.
+    #[inline]
+    pub fn add(&mut self, level: i64, key: &[u64]) {
+        self.rising &= level > self.level;
+        let hash = key::hash(key);
+        // The tables go by the top bits of a hash, so the shard must go by others.
+        let shard = (((hash >> 8) as u16 as usize) * self.records.len()) >> 16;
+        self.records[shard].0.add(level, hash, self.number, key);
+    }
+}
+
+impl<'b> Sweep<'b> {
+    /// With one thread, the order of visits depends on nothing but the order of what is found.
+    pub fn new(budget: &'b Budget, threads: usize, level: i64, root: &[u64]) -> Result<Self, Stop> {
+        let offices = (0..threads).map(|_| Office::default()).collect();
+        let sweep =
+            Sweep { budget, offices, over: AtomicBool::new(false), arrivals: None, positions: 0 };
+        let mut found = sweep.found(0);
+        found.add(level, root);
+        sweep.hand_in(&mut found, 0, true).map(|()| sweep)
+    }
+
+    /// Visits everything on this thread. Returns whether it got to the end.
+    pub fn run(&mut self, visitor: &mut impl Visitor) -> Run<bool> {
+        let mut found = self.found(0);
+        self.layers(|sweep, layer| sweep.work(layer, visitor, &mut found, true))
+    }
+
+    /// Visits everything, with a visitor for each thread. Returns whether it got to the end.
+    pub fn run_in_parallel<V: Visitor + Send>(&mut self, visitors: &mut [V]) -> Run<bool> {
+        let mut workers: Vec<(&mut V, Found)> =
+            (0..).zip(visitors).map(|(home, visitor)| (visitor, self.found(home))).collect();
+        self.layers(|sweep, layer| {
+            let alone = layer.size < CHUNK;
+            let work = |(visitor, found): &mut (&mut V, Found)| {
+                super::with_stack(|| sweep.work(layer, *visitor, found, alone))
+            };
+            if alone {
+                return work(&mut workers[0]);
+            }
+            workers.par_iter_mut().try_for_each(work)?;
+            Ok(workers
+                .par_iter_mut()
+                .try_for_each(|(_, found)| sweep.open_post(found.home, found))?)
+        })
+    }
+
+    fn found(&self, home: usize) -> Found {
+        let records = vec![Apart::default(); self.offices.len()];
+        Found { number: 0, level: 0, rising: true, home, records, spare: Vec::new() }
+    }
+
+    fn layers(&mut self, mut play: impl FnMut(&Self, &Layer) -> Run<()>) -> Run<bool> {
+        while let Some(level) = self.offices.iter().filter_map(|it| lock(&it.shard).lowest()).min()
+        {
+            let mut layer = Layer { level, size: 0, sets: Vec::new() };
+            for office in &self.offices {
+                let Bucket { keys, arrivals } = lock(&office.shard).take(level).unwrap_or_default();
+                let first = self.positions;
+                self.positions += keys.len() as u64;
+                layer.size += keys.len();
+                match &mut self.arrivals {
+                    Some(_) if self.positions > u32::MAX.into() => return Err(Stop::Memory.into()),
+                    Some(all) if keys.len() > 0 => all.push(Arrivals { first, ..arrivals }),
+                    _ => {}
+                }
+                layer.sets.push((keys, first, Apart::default()));
+            }
+            play(self, &layer)?;
+            if self.over.load(Relaxed) {
+                return Ok(false);
+            }
+            for (office, (keys, ..)) in self.offices.iter().zip(layer.sets) {
+                lock(&office.shard).spare = keys;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Visits this thread's positions, and then helps with the others'.
+    fn work(
+        &self,
+        layer: &Layer,
+        visitor: &mut impl Visitor,
+        found: &mut Found,
+        alone: bool,
+    ) -> Run<()> {
+        found.level = layer.level;
+        let (before, after) = layer.sets.split_at(found.home);
+        for (keys, first, Apart(taken)) in after.iter().chain(before) {
+            while let from = taken.fetch_add(CHUNK, Relaxed)
+                && from < keys.len()
+                && !self.over.load(Relaxed)
+            {
+                for at in from..keys.len().min(from + CHUNK) {
+                    found.number = first + at as u64;
+                    let visited = visitor.visit(keys.get(at), found);
+                    if !matches!(visited, Ok(true)) || !found.rising {
+                        self.over.store(true, Relaxed);
+                        return visited.map(drop);
+                    }
+                    if at % 16 == 0 {
+                        self.hand_in(found, BATCH, alone)?;
+                    }
+                }
+                self.open_post(found.home, found)?;
+            }
+        }
+        Ok(self.hand_in(found, 0, alone)?)
+    }
+
+    /// Files or posts the records of each shard that has more than `above` words of them.
+    fn hand_in(&self, found: &mut Found, above: usize, alone: bool) -> Result<(), Stop> {
+        for (number, office) in self.offices.iter().enumerate() {
+            let records = &mut found.records[number].0;
+            if records.words() <= above {
+                continue;
+            }
+            if alone || number == found.home {
+                lock(&office.shard).file(records, self.arrivals.is_some(), self.budget)?;
+                continue;
+            }
+            let mut inbox = lock(&office.inbox);
+            inbox.push(std::mem::replace(records, found.spare.pop().unwrap_or_default()));
+            if inbox.len() > BACKLOG {
+                drop(inbox);
+                self.open_post(number, found)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Files what has been posted to a shard.
+    fn open_post(&self, number: usize, found: &mut Found) -> Result<(), Stop> {
+        let office = &self.offices[number];
+        let batches = std::mem::take(&mut *lock(&office.inbox));
+        for mut records in batches {
+            lock(&office.shard).file(&mut records, self.arrivals.is_some(), self.budget)?;
+            found.spare.extend((found.spare.len() < BACKLOG).then_some(records));
+        }
+        Ok(())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,68 @@
+//! Writes the certificate of a proof or of a counterexample.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+
+use super::{Options, Outcome, Proof};
+use crate::budget::{Budget, Stop};
+use crate::certificate::{Line, Statement, VERSION, Verdict, Writer};
+use crate::core::{Claim, Program};
+use crate::verify::{self, CertifyError};
+
+/// Writes the certificate for an outcome that [`super::prove`] gave for the same arguments.
+/// There is one only if it is `Proved` or `Played`.
+pub fn certify(
+    program: &Program,
+    claim: &Claim,
+    options: Options,
+    outcome: &Outcome,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), CertifyError> {
+    let (verdict, mut theorems, mut lines, played) = match outcome {
+        Outcome::Proved(Proof { invariants, except, verified, lemmas, .. }) => {
+            let invariants = invariants.iter().map(|one| Line::Invariant(Box::new(one.clone())));
+            let lines = [Line::Except(except.clone())].into_iter().chain(invariants).collect();
+            let played = verified.as_ref().map(|report| (claim.narrowed(except), report));
+            (Verdict::Proved, lemmas.clone(), lines, played)
+        }
+        Outcome::Played(report) => {
+            let verify::Verdict::Refuted(failure) = &report.verdict else {
+                return verify::certify(program, claim, options.verify, report, budget, out);
+            };
+            let narrowed = claim.narrowed(std::slice::from_ref(&failure.bindings));
+            (Verdict::Refuted, report.lemmas.clone(), Vec::new(), Some((narrowed, report)))
+        }
+        Outcome::Refuted(..) | Outcome::Unknown(..) => {
+            return Err(CertifyError::Stopped(Stop::Abandoned));
+        }
+    };
+    // Single instances have the lines of their own certificate, between its header and its end.
+    let mut body = None;
+    if let Some((narrowed, report)) = played {
+        let mut file = BufWriter::new(tempfile::tempfile()?);
+        verify::certify(program, &narrowed, options.verify, report, budget, &mut file)?;
+        let mut file = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+        file.rewind()?;
+        body = Some(
+            BufReader::new(file).lines().skip(4).map(|line| Ok(serde_json::from_str(&line?)?)),
+        );
+    }
+    theorems.sort_unstable();
+    let statement = Statement { claim: claim.clone(), up_to: options.verify.up_to, verdict };
+    let header = [
+        Line::Winproof(VERSION),
+        Line::Statement(Box::new(statement)),
+        Line::Program(Box::new(program.clone())),
+        Line::Theorems(theorems),
+    ];
+    lines.splice(..0, header);
+    let mut writer = Writer::new(out);
+    for line in lines.into_iter().map(Ok::<_, io::Error>).chain(body.into_iter().flatten()) {
+        match line? {
+            Line::End(_) => {}
+            line => writer.write(&line)?,
+        }
+    }
+    writer.finish()?;
+    Ok(())
+}

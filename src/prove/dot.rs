@@ -1,0 +1,124 @@
+//! Draws the invariants of a proof, for Graphviz.
+
+use std::collections::BTreeMap;
+
+use crate::certificate::{Automaton, Invariant};
+use crate::core::logic::{Location, Role, Shape};
+use crate::core::{Printer, Program};
+
+/// The most letters that are written on one arrow.
+const LETTERS: usize = 8;
+
+/// One cluster for each invariant. A letter has a digit for each slot, and `-` for either digit.
+pub fn dot(program: &Program, invariants: &[Invariant]) -> String {
+    let mut text = String::from(
+        "digraph invariants {\n  rankdir=LR;\n  node [shape=circle];\n  edge [fontname=monospace];\n",
+    );
+    for (index, Invariant { location, automaton, .. }) in invariants.iter().enumerate() {
+        let title = title(program, location)
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;");
+        text += &format!(
+            "  subgraph cluster_{index} {{\n    label=\"{}\";\n",
+            title.replace('\n', "\\n")
+        );
+        text += &format!("    start{index} [shape=point];\n    start{index} -> q{index}_0;\n");
+        // The state that rejects everything would only clutter the picture.
+        let is_dead = |state: usize| state > 0 && automaton.states[state] == (false, state);
+        for (state, &(accepts, first)) in
+            automaton.states.iter().enumerate().filter(|s| !is_dead(s.0))
+        {
+            let shape = if accepts { "doublecircle" } else { "circle" };
+            text += &format!("    q{index}_{state} [label=\"{state}\", shape={shape}];\n");
+            let mut arrows = BTreeMap::new();
+            letters(
+                automaton,
+                first,
+                &mut vec!['-'; location.slots()],
+                &mut BTreeMap::new(),
+                &mut arrows,
+            );
+            for (next, mut letters) in arrows.into_iter().filter(|arrow| !is_dead(arrow.0)) {
+                if letters.len() > LETTERS {
+                    letters.splice(LETTERS.., ["…".into()]);
+                }
+                text += &format!(
+                    "    q{index}_{state} -> q{index}_{next} [label=\"{}\"];\n",
+                    letters.join("\\n")
+                );
+            }
+        }
+        text += "  }\n";
+    }
+    text + "}\n"
+}
+
+/// Adds the letters that lead from a target to each state, or enough of them to fill an arrow.
+fn letters(
+    automaton: &Automaton,
+    target: usize,
+    letter: &mut Vec<char>,
+    visits: &mut BTreeMap<usize, usize>,
+    arrows: &mut BTreeMap<usize, Vec<String>>,
+) {
+    let count = visits.entry(target).or_default();
+    *count += 1;
+    match target.checked_sub(automaton.states.len()).map(|test| automaton.tests[test]) {
+        _ if *count > LETTERS + 1 => {}
+        None => arrows.entry(target).or_default().push(letter.iter().collect()),
+        Some((slot, low, high)) => {
+            for (digit, target) in [('0', low), ('1', high)] {
+                letter[slot] = digit;
+                letters(automaton, target, letter, visits, arrows);
+            }
+            letter[slot] = '-';
+        }
+    }
+}
+
+/// What the slots stand for.
+fn title(program: &Program, location: &Location) -> String {
+    let (game, printer) = (&program.games[location.game], Printer::new(program));
+    let params = game
+        .params
+        .iter()
+        .zip(&location.params)
+        .filter_map(|(p, shape)| Some((&p.name, shape.as_ref()?)));
+    let fields = game.fields.iter().map(|field| &field.name).zip(&location.state);
+    let parts = Vec::from_iter(
+        params.chain(fields).map(|(name, shape)| format!("{name} = {}", show(shape))),
+    );
+    let mut title = format!(
+        "{}, {} to move: {}",
+        printer.game_name(location.game),
+        location.turn,
+        parts.join(", ")
+    );
+    if let Some(entry) = location.memory.last()
+        && let Role::Strategy(id) = entry.0
+        && id < program.strategies.len()
+    {
+        let args = Vec::from_iter(entry.1.iter().map(show));
+        title += &format!(
+            "\n{} plays {}({})",
+            location.player,
+            printer.strategy_name(id),
+            args.join(", ")
+        );
+    }
+    let slots = Vec::from_iter((0..location.slots()).map(|slot| format!("x{slot}")));
+    title = title.replace(|c: char| c.is_control() && c != '\n', " ");
+    title + &format!("\na letter is one digit of {}, lowest first", slots.join(" "))
+}
+
+fn show(shape: &Shape) -> String {
+    match shape {
+        Shape::Int(n) => n.to_string(),
+        Shape::Slot(slot) => format!("x{slot}"),
+        Shape::Negative(slot) => format!("-1 - x{slot}"),
+        Shape::Bool(truth) => truth.to_string(),
+        Shape::Player(player) => player.to_string(),
+        Shape::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(show)).join(", ")),
+    }
+}

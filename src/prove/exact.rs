@@ -1,0 +1,113 @@
+//! Concrete values, read out of automata. They may pass 64 bits.
+
+use std::fmt;
+
+use super::automata::{Tuple, Work};
+use super::graph::Graph;
+use crate::budget::Stop;
+use crate::core::logic::{Linear, Sym, slot_track};
+use crate::core::{GameId, Player, Value};
+
+/// A value whose integers may be large.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exact {
+    Int(i128),
+    List(Vec<Exact>),
+    Other(Value),
+}
+
+/// A position, with the parameters that bear on it.
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub game: GameId,
+    pub params: Vec<Option<Exact>>,
+    pub state: Vec<Exact>,
+    pub turn: Player,
+}
+
+impl Exact {
+    /// The same value, if it fits in 64 bits.
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Exact::Int(n) => i64::try_from(*n).ok().map(Value::Int),
+            Exact::List(items) => {
+                items.iter().map(Exact::value).collect::<Option<_>>().map(Value::List)
+            }
+            Exact::Other(value) => Some(value.clone()),
+        }
+    }
+}
+
+impl fmt::Display for Exact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Exact::Int(n) => n.fmt(f),
+            Exact::List(items) => {
+                write!(f, "[{}]", Vec::from_iter(items.iter().map(Exact::to_string)).join(", "))
+            }
+            Exact::Other(value) => value.fmt(f),
+        }
+    }
+}
+
+impl Graph<'_> {
+    /// A symbolic value where its tracks have these values.
+    pub fn exact(&mut self, value: &Sym, tuple: &Tuple) -> Work<Exact> {
+        Ok(match value {
+            Sym::Int(term) => Exact::Int(self.number(term, tuple)?),
+            Sym::Bool(truth) => {
+                let holds = self.within(&self.builder.exactly(tuple)?, *truth)?;
+                Exact::Other(Value::Bool(!holds.is_empty()))
+            }
+            Sym::Player(player) => Exact::Other(Value::Player(*player)),
+            Sym::List(items) => Exact::List(self.exacts(items, tuple)?),
+            Sym::Range(low, high) => {
+                let (low, high) = (self.number(low, tuple)?, self.number(high, tuple)?);
+                if high - low > 1 << 16 {
+                    return Err(Stop::Abandoned);
+                }
+                Exact::List((low..=high).map(Exact::Int).collect())
+            }
+            Sym::Family(..) => return Err(Stop::Abandoned),
+        })
+    }
+
+    pub fn exacts(&mut self, values: &[Sym], tuple: &Tuple) -> Work<Vec<Exact>> {
+        values.iter().map(|value| self.exact(value, tuple)).collect()
+    }
+
+    /// The position of a node.
+    pub fn position(&mut self, place: usize, tuple: &Tuple) -> Work<Position> {
+        let node = self.places[place].location.map(|_, shape| shape.value());
+        let params =
+            node.params.iter().map(|v| v.as_ref().map(|v| self.exact(v, tuple)).transpose());
+        let params = params.collect::<Work<_>>()?;
+        Ok(Position {
+            game: node.game,
+            params,
+            state: self.exacts(&node.state, tuple)?,
+            turn: node.turn,
+        })
+    }
+
+    fn number(&mut self, term: &Linear, tuple: &Tuple) -> Work<i128> {
+        let given = |track| tuple.iter().find(|pair| pair.0 == track).map(|pair| pair.1);
+        let mut sum = Linear { terms: Vec::new(), ..term.clone() };
+        for &(track, factor) in &term.terms {
+            let power = self.translator.logic.power_behind(track).and_then(given);
+            let value = match given(track).or(power.map(|power| power.trailing_zeros().into())) {
+                Some(value) => value,
+                None => {
+                    // A defined track: the automaton of its definition says what it is.
+                    let result = slot_track(0, true);
+                    let named =
+                        self.translator.logic.equal(&Linear::track(result), &Linear::track(track));
+                    let set = self.within(&self.builder.exactly(tuple)?, named)?;
+                    self.builder.least(&set, result)?.ok_or(Stop::Abandoned)?
+                }
+            };
+            sum = sum + &(Linear::from(value) * factor);
+        }
+        sum.as_constant().ok_or(Stop::Abandoned)
+    }
+}

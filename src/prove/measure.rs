@@ -1,0 +1,223 @@
+//! Finds measures that show that play ends.
+
+use super::automata::{Tuple, Work};
+use super::graph::{EVERY_SECTION, Graph, Region};
+use crate::core::logic::{Formula, Linear, Measure, Role, Shape, slot_track};
+
+/// The most candidates that are put to the automata, for one group of places.
+const TESTS: usize = 200;
+/// The most candidates that are listed.
+const CANDIDATES: usize = 200_000;
+
+/// A step that an earlier candidate failed on: the places and slots before and after it.
+type Lesson = ((usize, Tuple), (usize, Tuple));
+
+/// A measure for the places that lead to one another.
+#[derive(Clone, Default)]
+struct Candidate {
+    /// Two for each value of a location: of the sum of its numbers, and of their sum by position.
+    weights: Vec<i64>,
+    declared: i64,
+    /// Added when the claim's player is to move.
+    offset: i64,
+}
+
+/// A measure for each place that the region is not empty at, if one is found.
+pub fn measures(graph: &mut Graph, region: &Region) -> Work<Option<Vec<Measure>>> {
+    let later = reachability(graph, region);
+    let level = |at: usize| later[at].iter().filter(|&&reaches| reaches).count();
+    let mut measures = Vec::from_iter(graph.places.iter().enumerate().map(|(at, place)| Measure {
+        level: level(at),
+        slots: vec![0; place.location.slots()],
+        ..Measure::default()
+    }));
+    for at in (0..region.len()).filter(|&at| !region[at].is_empty()) {
+        let group = Vec::from_iter((0..region.len()).filter(|&to| later[at][to] && later[to][at]));
+        if group[0] == at && !search(graph, region, &group, &mut measures)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(measures))
+}
+
+/// For each place, those that edges lead to in any number of steps, itself included.
+fn reachability(graph: &Graph, region: &Region) -> Vec<Vec<bool>> {
+    let from = |start: usize| {
+        let (mut seen, mut pending) = (vec![false; region.len()], vec![start]);
+        while let Some(at) = pending.pop() {
+            if !region[at].is_empty() && !std::mem::replace(&mut seen[at], true) {
+                pending.extend(
+                    graph.places[at].step.edges.iter().filter_map(|e| graph.index(&e.target)),
+                );
+            }
+        }
+        seen
+    };
+    (0..region.len()).map(from).collect()
+}
+
+fn search(
+    graph: &mut Graph,
+    region: &Region,
+    group: &[usize],
+    measures: &mut [Measure],
+) -> Work<bool> {
+    let (mut lessons, candidates) = (Vec::<Lesson>::new(), candidates(graph, group));
+    // A constant bears only on whether the measure is negative, and a large one is costly.
+    for constant in [0, 1 << 8, 1 << 62] {
+        let mut tests = 0;
+        for candidate in &candidates {
+            let falls = |(before, after): &Lesson| {
+                candidate.value(graph, after) < candidate.value(graph, before)
+            };
+            if candidate.declared == 0 && !lessons.iter().all(falls) {
+                continue;
+            }
+            for &at in group {
+                measures[at] = candidate.at(graph, at, measures[at].level);
+                measures[at].constant += constant;
+            }
+            let Some(at) = first_fault(graph, region, group, measures)? else { return Ok(true) };
+            if candidate.declared == 0 {
+                lessons.extend(lesson(graph, region, group, at, measures)?);
+            }
+            tests += 1;
+            if tests == TESTS {
+                break;
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// A place of the group at which the measures do not meet their obligations.
+fn first_fault(
+    graph: &mut Graph,
+    region: &Region,
+    group: &[usize],
+    measures: &[Measure],
+) -> Work<Option<usize>> {
+    for &at in group {
+        let listed =
+            graph.places.iter().zip(measures).zip(region).filter(|(_, set)| !set.is_empty());
+        let listed = Vec::from_iter(listed.map(|((place, measure), _)| (&place.location, measure)));
+        let place = &graph.places[at];
+        for (_, fault) in
+            graph.translator.progress(&place.location, &measures[at], &place.step, &listed)
+        {
+            if fault != Formula::FALSE && !graph.within(&region[at], fault)?.is_empty() {
+                return Ok(Some(at));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// A step from a place on which a linear measure does not fall.
+fn lesson(
+    graph: &mut Graph,
+    region: &Region,
+    group: &[usize],
+    at: usize,
+    measures: &[Measure],
+) -> Work<Option<Lesson>> {
+    for edge in graph.places[at].step.edges.clone() {
+        let Some(target) = graph.index(&edge.target).filter(|to| group.contains(to)) else {
+            continue;
+        };
+        let mut rise = Linear::from(i128::from(measures[target].constant - measures[at].constant));
+        for (place, next, sign) in [(at, false, -1), (target, true, 1)] {
+            for (slot, &factor) in measures[place].slots.iter().enumerate() {
+                rise = rise + &(Linear::track(slot_track(slot, next)) * i128::from(sign * factor));
+            }
+        }
+        let rises = graph.translator.logic.non_negative(rise);
+        let steps = graph.translator.logic.all([edge.when, edge.arrives, rises]);
+        let steps = graph.within(&region[at], steps)?;
+        let mut tracks = graph.places[at].tracks(EVERY_SECTION);
+        let count = tracks.len();
+        tracks.extend((0..edge.terms.len()).map(|slot| slot_track(slot, true)));
+        if let Some(mut before) = graph.builder.first(&steps, &tracks)? {
+            let after = before.split_off(count);
+            return Ok(Some(((at, before), (target, after))));
+        }
+    }
+    Ok(None)
+}
+
+/// The declared measure first, then linear ones in order of the sum of their weights.
+fn candidates(graph: &Graph, group: &[usize]) -> Vec<Candidate> {
+    let location = &graph.places[group[0]].location;
+    let mut list = Vec::new();
+    if let Some(Role::Strategy(id)) = location.memory.first().map(|entry| entry.0)
+        && graph.program.strategies[id].decreases.is_some()
+    {
+        let offsets = (0..=16).flat_map(|offset| [offset, -offset - 1]);
+        let pairs = offsets.map(|offset| (2, offset));
+        list.extend([(1, 0)].into_iter().chain(pairs).map(|(declared, offset)| Candidate {
+            declared,
+            offset,
+            ..Candidate::default()
+        }));
+    }
+    let mut useful = Vec::new();
+    for &at in group {
+        for (index, (_, shape)) in graph.places[at].location.values().into_iter().enumerate() {
+            let slots = shape.leaves().into_iter().filter_map(Shape::slot).count();
+            useful.extend([2 * index, 2 * index + 1].into_iter().take(slots));
+        }
+    }
+    useful.sort_unstable();
+    useful.dedup();
+    let mut weights = vec![0; useful.last().map_or(0, |last| last + 1)];
+    for size in 0..=12 {
+        spread(size, &useful, &mut weights, &mut list);
+    }
+    list
+}
+
+/// Adds every way to share out `size` among the weights at these indices, with either sign.
+fn spread(size: i64, indices: &[usize], weights: &mut Vec<i64>, list: &mut Vec<Candidate>) {
+    if size == 0 {
+        let with = |offset| Candidate { weights: weights.clone(), offset, ..Candidate::default() };
+        return list.extend([0, 1, -1, 3, -3].map(with));
+    }
+    let Some((&index, rest)) = indices.split_first().filter(|_| list.len() < CANDIDATES) else {
+        return;
+    };
+    for weight in (1..=size).rev().flat_map(|weight| [weight, -weight]).chain([0]) {
+        weights[index] = weight;
+        spread(size - weight.abs(), rest, weights, list);
+    }
+}
+
+impl Candidate {
+    /// The linear part at a node.
+    fn value(&self, graph: &Graph, (at, tuple): &(usize, Tuple)) -> i128 {
+        let measure = self.at(graph, *at, 0);
+        let parts = measure.slots.iter().zip(tuple).map(|(&f, &(_, value))| i128::from(f) * value);
+        parts.sum::<i128>() + i128::from(measure.constant)
+    }
+
+    fn at(&self, graph: &Graph, at: usize, level: usize) -> Measure {
+        let location = &graph.places[at].location;
+        let constant = if location.turn == location.player { self.offset } else { 0 };
+        let mut measure =
+            Measure { level, constant, slots: vec![0; location.slots()], declared: self.declared };
+        let weight = |index: usize| self.weights.get(index).copied().unwrap_or(0);
+        for (index, (_, shape)) in location.values().into_iter().enumerate() {
+            for (position, leaf) in (0..).zip(shape.leaves()) {
+                let factor = weight(2 * index) + position * weight(2 * index + 1);
+                match leaf {
+                    Shape::Slot(slot) => measure.slots[*slot] += factor,
+                    Shape::Negative(slot) => {
+                        measure.slots[*slot] -= factor;
+                        measure.constant -= factor;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        measure
+    }
+}

@@ -1,0 +1,124 @@
+//! The steps of play from a region, as automata.
+
+use super::automata::{Builder, Dfa, Set, Work};
+use super::graph::{Graph, Region, as_next, is_empty, is_next};
+
+/// All that can happen at the nodes of a region.
+pub struct Relation<'a> {
+    builder: &'a Builder<'a>,
+    pub domain: Region,
+    /// The nodes that fail or meet a trap.
+    pub stuck: Region,
+    chooses: Region,
+    /// For each place, the places that follow it, each with the pairs of positions.
+    pairs: Vec<Vec<(usize, Set)>>,
+}
+
+impl<'a> Relation<'a> {
+    pub fn new(graph: &mut Graph<'a>, domain: Region) -> Work<Self> {
+        let builder = graph.builder;
+        let (mut stuck, mut chooses, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, set) in domain.iter().enumerate() {
+            let step = graph.places[at].step.clone();
+            let fails = graph.translator.logic.stuck(&step);
+            stuck.push(graph.within(set, fails)?);
+            chooses.push(graph.within(set, step.chooses)?);
+            let mut targets: Vec<(usize, Set)> = Vec::new();
+            for edge in &step.edges {
+                let Some(target) = graph.index(&edge.target) else { continue };
+                let taken = graph.within(set, edge.when)?;
+                let steps = graph.within(&taken, edge.arrives)?;
+                let steps = builder.project(&steps, |track| edge.tracks.contains(&track))?;
+                match targets.iter_mut().find(|known| known.0 == target) {
+                    Some(known) => known.1 = builder.or(&known.1, &steps)?,
+                    None => targets.push((target, steps)),
+                }
+            }
+            pairs.push(targets);
+        }
+        Ok(Relation { builder, domain, stuck, chooses, pairs })
+    }
+
+    /// The nodes that follow those of a region.
+    pub fn after(&self, region: &Region) -> Work<Region> {
+        let mut next = vec![Dfa::constant(false); region.len()];
+        for (set, pairs) in region.iter().zip(&self.pairs) {
+            for (target, pairs) in pairs {
+                let image = self.builder.arrivals(&self.builder.and(set, pairs)?)?;
+                next[*target] = self.builder.or(&next[*target], &image)?;
+            }
+        }
+        Ok(next)
+    }
+
+    /// The nodes of `from` with a step into `to`, or with `inside` false, a step out of it.
+    pub fn before(&self, from: &Region, to: &Region, inside: bool) -> Work<Region> {
+        let builder = self.builder;
+        let one = |(set, pairs): (&Set, &Vec<(usize, Set)>)| {
+            let mut sources = Dfa::constant(false);
+            for (target, pairs) in pairs.iter().filter(|_| !set.is_empty()) {
+                let to = as_next(&to[*target]);
+                let steps =
+                    if inside { builder.and(pairs, &to) } else { builder.minus(pairs, &to) };
+                let steps = builder.and(&steps?, set)?;
+                sources = builder.or(&sources, &builder.project(&steps, is_next)?)?;
+            }
+            Ok(sources)
+        };
+        from.iter().zip(&self.pairs).map(one).collect()
+    }
+
+    /// The nodes of a region, within the domain, that keep it from being inductive.
+    pub fn faults(&self, region: &Region) -> Work<Region> {
+        self.faults_towards(region, region)
+    }
+
+    /// The nodes of `region` that are stuck, or from which the player cannot be sure of `goal`.
+    pub fn faults_towards(&self, region: &Region, goal: &Region) -> Work<Region> {
+        let builder = self.builder;
+        let choosing = builder.zip(region, &self.chooses, Builder::and)?;
+        let bound = builder.zip(region, &self.chooses, Builder::minus)?;
+        let helpless =
+            builder.zip(&choosing, &self.before(&choosing, goal, true)?, Builder::minus)?;
+        let leaving = builder.zip(&helpless, &self.before(&bound, goal, false)?, Builder::or)?;
+        builder.zip(&leaving, &builder.zip(region, &self.stuck, Builder::and)?, Builder::or)
+    }
+
+    /// Removes faults up to `rounds` times. Gives what is left, and its faults.
+    pub fn prune(&self, mut region: Region, rounds: usize) -> Work<(Region, Region)> {
+        let mut faults = self.faults(&region)?;
+        for _ in 0..rounds {
+            if is_empty(&faults) {
+                break;
+            }
+            // Only a node just before one that goes can become a fault.
+            region = self.builder.zip(&region, &faults, Builder::minus)?;
+            let suspects = self.before(&region, &faults, true)?;
+            let choosing = self.builder.zip(&suspects, &self.chooses, Builder::and)?;
+            faults = self.builder.zip(
+                &suspects,
+                &self.before(&choosing, &region, true)?,
+                Builder::minus,
+            )?;
+        }
+        Ok((region, faults))
+    }
+
+    /// What `step` reaches from a region in up to `rounds` rounds, and whether that is all.
+    pub fn closure(
+        &self,
+        start: Region,
+        rounds: usize,
+        step: impl Fn(&Region) -> Work<Region>,
+    ) -> Work<(Region, bool)> {
+        let (mut reached, mut frontier) = (start.clone(), start);
+        for _ in 0..rounds {
+            if is_empty(&frontier) {
+                break;
+            }
+            frontier = self.builder.zip(&step(&frontier)?, &reached, Builder::minus)?;
+            reached = self.builder.zip(&reached, &frontier, Builder::or)?;
+        }
+        Ok((reached, is_empty(&frontier)))
+    }
+}

@@ -1,0 +1,41 @@
+//! Tests of whole claims.
+
+mod agreement;
+mod certificates;
+mod verdicts;
+
+pub use agreement::{Judged, instances_that_hold};
+
+use super::{Options, Report, certify, prove};
+use crate::budget::Budget;
+use crate::core::{Claim, Program};
+use crate::types::load_text;
+use crate::verify::ClaimError;
+
+/// The last claim of a text, with its program.
+fn load(text: &str) -> (Program, Claim) {
+    let Ok(module) = load_text(text) else { panic!("this does not load:\n{text}") };
+    module.program.for_claim(module.claims.last().unwrap())
+}
+
+fn options() -> Options {
+    Options { effort: 4, ..Options::default() }
+}
+
+fn run(text: &str) -> Result<Report, ClaimError> {
+    let (program, claim) = load(text);
+    prove(&program, &claim, options(), &Budget::default())
+}
+
+fn certificate(text: &str) -> String {
+    let ((program, claim), mut out) = (load(text), Vec::new());
+    let outcome = run(text).unwrap().outcome;
+    certify(&program, &claim, options(), &outcome, &Budget::default(), &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+/// Take one or two; whoever is left a multiple of 3 loses.
+const PILE: &str = "
+    game pile(size) { state h = size  move take(k in 1..2) when k <= h { h -= k } }
+    strategy thirds for pile(_) { invariant h % 3 == 0  play take(h % 3) }
+";

@@ -1,0 +1,163 @@
+//! What came of checking a certificate, as text and JSON.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::styling::{AnsiColor, Style};
+use serde_json::{Value as Json, json};
+
+use super::{counted, join};
+use crate::budget::Stop;
+use crate::certificate::Verdict;
+use crate::check::Established;
+use crate::core::Printer;
+
+/// The verdict on a certificate. There is a line if the Rust checker stopped at one.
+pub enum Checked {
+    Accepted(Box<Acceptance>),
+    Rejected { line: Option<u64>, reason: String },
+    Unknown { line: Option<u64>, stop: Stop },
+}
+
+/// A certificate that passed every check asked for.
+pub struct Acceptance {
+    pub established: Established,
+    /// For each game, whether it is the library's own.
+    pub in_library: Vec<bool>,
+    /// The file whose claim it is, and whether that file declares this verdict.
+    pub against: Option<(PathBuf, bool)>,
+    /// Whether the Lean checker accepted it too.
+    pub lean: bool,
+}
+
+impl Checked {
+    pub fn text(&self, path: &Path, colour: bool) -> String {
+        let at = |line: &Option<u64>| line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let (hue, body) = match self {
+            Checked::Accepted(acceptance) => (AnsiColor::Green, acceptance.lines()),
+            Checked::Rejected { line, reason } => (AnsiColor::Red, vec![at(line) + reason]),
+            Checked::Unknown { line, stop } => {
+                (AnsiColor::Yellow, vec![format!("{}{stop}", at(line))])
+            }
+        };
+        let style = if colour { hue.on_default().bold() } else { Style::new() };
+        // A file's name is not to be trusted any more than its contents.
+        let path = path.to_string_lossy().replace(char::is_control, "\u{fffd}");
+        let lines = body.iter().flat_map(|text| text.lines()).map(|line| format!("  {line}\n"));
+        format!("{style}{}{style:#}  {path}\n{}", self.word(), lines.collect::<String>())
+    }
+
+    /// One item of `certificates`.
+    pub fn json(&self, path: &Path) -> Json {
+        let mut object = match self {
+            Checked::Accepted(acceptance) => acceptance.json(),
+            Checked::Rejected { line, reason } => json!({"line": line, "reason": reason}),
+            Checked::Unknown { line, stop } => json!({"line": line, "reason": stop.to_string()}),
+        };
+        object["file"] = path.to_string_lossy().into();
+        object["result"] = self.word().into();
+        object
+    }
+
+    fn word(&self) -> &'static str {
+        match self {
+            Checked::Accepted(_) => "accepted",
+            Checked::Rejected { .. } => "rejected",
+            Checked::Unknown { .. } => "unknown",
+        }
+    }
+}
+
+impl Acceptance {
+    fn lines(&self) -> Vec<String> {
+        let Established { statement, program, theorems, instances, positions, counterexample } =
+            &self.established;
+        let (printer, name) = (Printer::new(program), Printer::claim_name(&statement.claim));
+        let mut lines = Vec::new();
+        if let Some((values, reason)) = counterexample {
+            let names = printer.variables(&statement.claim);
+            let bindings =
+                names.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
+            let at =
+                if values.is_empty() { String::new() } else { format!(" at {}", join(bindings)) };
+            lines.push(format!("{name} is refuted: {}", self.statement(&printer)));
+            lines.push(format!("it fails{at}, with the reason `{reason}`"));
+        } else if statement.verdict == Verdict::Proved {
+            lines.push(format!("{name} is proved: {}", self.statement(&printer)));
+            let played =
+                (*instances > 0).then(|| format!("{} played out", counted(*instances, "instance")));
+            lines.push(join(["by automata, over the integers".into()].into_iter().chain(played)));
+        } else {
+            lines.push(format!("{name} is verified: {}", self.statement(&printer)));
+            lines.push(join([counted(*instances, "instance"), counted(*positions, "position")]));
+        }
+        lines.extend(
+            (!theorems.is_empty()).then(|| format!("theorems relied on: {}", join(theorems))),
+        );
+        for (game, in_library) in self.in_library.iter().enumerate() {
+            let whose = match in_library {
+                true => "the library's own",
+                false => "the certificate's own, not the library's",
+            };
+            lines.push(format!("the game {} is {whose}", printer.game_name(game)));
+        }
+        match &self.against {
+            Some((file, as_declared)) => {
+                let remark =
+                    if *as_declared { "" } else { ", which declares the opposite verdict" };
+                lines.push(format!(
+                    "the claim and all that it uses are as in {}{remark}",
+                    file.display()
+                ));
+            }
+            None => lines.extend(self.definitions(&printer)),
+        }
+        lines.extend(self.lean.then(|| "the Lean checker accepts it too".into()));
+        lines
+    }
+
+    fn json(&self) -> Json {
+        let Established { statement, program, theorems, instances, positions, counterexample } =
+            &self.established;
+        let printer = Printer::new(program);
+        let games = (self.in_library.iter().enumerate()).map(
+            |(game, in_library)| json!({"name": printer.game_name(game), "library": in_library}),
+        );
+        let mut object = json!({
+            "claim": statement.claim.name,
+            "verdict": statement.verdict,
+            "statement": self.statement(&printer),
+            "instances": instances,
+            "positions": positions,
+            "lemmas": theorems,
+            "games": games.collect::<Json>(),
+            "definitions": self.definitions(&printer),
+            "against": self.against.as_ref().map(|(file, as_declared)| {
+                json!({"file": file.to_string_lossy(), "as_declared": as_declared})
+            }),
+            "lean": self.lean,
+        });
+        if let Some((values, reason)) = counterexample {
+            let bindings = printer.variables(&statement.claim).into_iter().zip(values);
+            let bindings: Json = bindings.map(|(name, value)| (name, json!(value))).collect();
+            object["counterexample"] = json!({"bindings": bindings, "reason": reason});
+        }
+        object
+    }
+
+    fn statement(&self, printer: &Printer) -> String {
+        let statement = &self.established.statement;
+        let up_to = (statement.verdict == Verdict::Verified).then_some(statement.up_to);
+        printer.claim(&statement.claim, up_to)
+    }
+
+    /// All that the statement's meaning rests on, apart from the library's games.
+    fn definitions(&self, printer: &Printer) -> Vec<String> {
+        let program = &self.established.program;
+        let games = (0..program.games.len()).filter(|&game| !self.in_library[game]);
+        (games.map(|game| printer.game(game)))
+            .chain((0..program.defs.len()).map(|def| printer.def(def)))
+            .chain((0..program.strategies.len()).map(|strategy| printer.strategy(strategy)))
+            .chain((0..program.views.len()).map(|view| printer.view(view)))
+            .collect()
+    }
+}

@@ -1,0 +1,171 @@
+//! Figures for a paper: an [`Outline`] as token diagrams, in TikZ, SVG or DOT.
+//!
+//! `layout` places the positions on a `canvas`, which `tikz` and `svg` write out, so those two
+//! always agree. Graphviz does its own layout.
+
+mod canvas;
+mod card;
+mod dot;
+mod layout;
+mod svg;
+mod tikz;
+
+use std::collections::BTreeSet;
+
+use super::Reporter;
+use super::picture::Picture;
+use crate::core::{Player, Reason};
+use crate::engine::Position;
+use crate::tree::{Ending, Entry, Outline};
+use canvas::Ink;
+
+/// Of a long line, this many moves are shown at each end and around the mistake.
+const CONTEXT: usize = 12;
+
+/// Positions ready to be drawn, each after the one that it is reached from.
+pub struct Figure {
+    title: String,
+    panels: Vec<Panel>,
+    is_line: bool,
+}
+
+/// One position of a figure.
+struct Panel {
+    picture: Picture,
+    arrow: Option<Arrow>,
+    /// What is written beside it, line by line.
+    remarks: Vec<(String, Ink)>,
+    /// The letter by which later panels refer to it.
+    tag: Option<String>,
+}
+
+/// The way into a panel.
+struct Arrow {
+    from: usize,
+    label: String,
+    /// `None` if it stands for several moves.
+    mover: Option<Player>,
+    mistake: bool,
+}
+
+impl Reporter<'_> {
+    /// A game tree, which grows from left to right.
+    pub fn tree_figure(&self, title: String, outline: &Outline) -> Figure {
+        Figure { title, panels: self.panels(outline), is_line: false }
+    }
+
+    /// A line of play with its moves numbered, in rows as wide as a page.
+    pub fn line_figure(&self, title: String, outline: &Outline) -> Figure {
+        let mistake = outline.entries.iter().position(|entry| entry.mistake);
+        let landmarks = [Some(0), mistake, Some(outline.entries.len() - 1)];
+        let (mut panels, mut previous) = (Vec::new(), 0);
+        for (ply, mut panel) in self.panels(outline).into_iter().enumerate() {
+            if landmarks.iter().flatten().all(|mark| mark.abs_diff(ply) > CONTEXT) {
+                continue;
+            }
+            if let Some(arrow) = &mut panel.arrow {
+                arrow.from = panels.len() - 1;
+                match ply - previous {
+                    1 => arrow.label = format!("{ply}. {}", arrow.label),
+                    gap => (arrow.label, arrow.mover) = (format!("{gap} moves"), None),
+                }
+            }
+            panels.push(panel);
+            previous = ply;
+        }
+        Figure { title, panels, is_line: true }
+    }
+
+    fn panels(&self, outline: &Outline) -> Vec<Panel> {
+        let repeats = |entry: &Entry| match entry.ending {
+            Some(Ending::Repeats(earlier)) => Some(earlier),
+            _ => None,
+        };
+        let mut tagged: Vec<usize> = outline.entries.iter().filter_map(repeats).collect();
+        tagged.sort_unstable();
+        tagged.dedup();
+        let tag = |at: usize| {
+            let letter = super::part_letter(tagged.binary_search(&at).ok()?);
+            Some(format!("({})", letter.trim_end_matches('.').to_lowercase()))
+        };
+        let boards_of =
+            |entry: &Entry| self.picture(&entry.parts, None).board_names().collect::<Vec<_>>();
+        let boards: BTreeSet<String> = outline.entries.iter().flat_map(boards_of).collect();
+        let boards = Vec::from_iter(boards);
+        let mut panels: Vec<Panel> = Vec::new();
+        for (at, entry) in outline.entries.iter().enumerate() {
+            let before = entry.from.as_ref().map(|(from, _)| &panels[*from].picture);
+            let arrow = entry.from.as_ref().map(|(from, label)| Arrow {
+                from: *from,
+                label: super::brief(self.label(label)),
+                mover: Some(entry.parts[0].turn.other()),
+                mistake: entry.mistake,
+            });
+            let plain = |text: String| vec![(text, Ink::Soft)];
+            let alarm = |text: &str| vec![(text.to_string(), Ink::Alarm)];
+            let remarks = match &entry.ending {
+                None => Vec::new(),
+                Some(Ending::Wins(winner, next)) => self.result(*winner, next),
+                Some(Ending::Kept) => plain("kept".into()),
+                Some(Ending::Fails(Reason::NoRule)) => alarm("no rule applies"),
+                Some(Ending::Fails(Reason::IllegalMove)) => alarm("illegal move"),
+                Some(Ending::Fails(Reason::Invariant)) => alarm("condition broken"),
+                Some(Ending::Fails(Reason::Loses | Reason::False)) => alarm("lost"),
+                Some(Ending::Repeats(earlier)) => {
+                    plain(format!("as in {}", tag(*earlier).unwrap_or_default()))
+                }
+                Some(Ending::Cut) => plain("⋯".into()),
+            };
+            let picture = self.picture_with(&entry.parts, before, &boards);
+            panels.push(Panel { picture, arrow, remarks, tag: tag(at) });
+        }
+        panels
+    }
+
+    /// Who wins, and why if play goes on in Nim.
+    fn result(&self, winner: Option<Player>, next: &[Position]) -> Vec<(String, Ink)> {
+        let reason = match next {
+            [] => None,
+            [nim] if self.program.is_nim(nim.stage.game) && !nim.stage.misere => {
+                Some(format!("nim-sum {}", nim.state[1..].iter().fold(0, |sum, heap| sum ^ heap)))
+            }
+            _ => Some(format!("in {}", self.game_names(next))),
+        };
+        let verdict = match winner {
+            Some(player) => (format!("{player} wins"), Ink::Player(player)),
+            None => ("play goes on".into(), Ink::Soft),
+        };
+        [verdict].into_iter().chain(reason.map(|reason| (reason, Ink::Soft))).collect()
+    }
+}
+
+impl Figure {
+    /// Leaves only the mover on each arrow, which makes the figure narrower.
+    pub fn drop_move_names(&mut self) {
+        for arrow in self.panels.iter_mut().filter_map(|panel| panel.arrow.as_mut()) {
+            if let Some(mover) = arrow.mover {
+                arrow.label = mover.to_string();
+            }
+        }
+    }
+
+    /// An SVG image, or `None` if it would be too large.
+    pub fn svg(&self) -> Option<String> {
+        layout::draw(self).map(|canvas| svg::write(&canvas, &self.title))
+    }
+
+    /// A `tikzpicture`, alone or as a whole document, or `None` if it would be too large for TeX.
+    pub fn tikz(&self, standalone: bool) -> Option<String> {
+        layout::draw(self).map(|canvas| tikz::write(&canvas, &self.title, standalone))
+    }
+
+    /// A graph for Graphviz.
+    pub fn dot(&self) -> String {
+        dot::write(self)
+    }
+
+    /// The height of the tallest stack anywhere, which sets the scale.
+    fn tallest(&self) -> i64 {
+        self.panels.iter().map(|panel| panel.picture.tallest()).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,113 @@
+//! A claim's verdict as JSON. Fields may be added to these objects, but never changed or removed.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::Reporter;
+use crate::core::{Claim, Expectation, Span, Value};
+use crate::engine::{Line, Position};
+use crate::verify::{Analysis, Counterexample, Report, Verdict};
+
+/// An object of the claim's variables that have values.
+pub fn bindings(claim: &Claim, values: &[Value]) -> Json {
+    claim
+        .variables
+        .iter()
+        .zip(values)
+        .map(|(variable, value)| (variable.name.clone(), json!(value)))
+        .collect::<Map<String, Json>>()
+        .into()
+}
+
+impl Reporter<'_> {
+    /// The fields of an item of `claims` that do not depend on the verdict.
+    pub(super) fn claim_json(&self, claim: &Claim) -> Json {
+        let place = self.sources.location(claim.origin.0);
+        let mut object = json!({
+            "name": claim.name,
+            "kind": if claim.expectation == Expectation::Claim { "claim" } else { "refute" },
+            "file": place.file,
+            "line": place.line,
+        });
+        for (key, value) in [("title", &claim.title), ("lean", &claim.lean)] {
+            if let Some(value) = value {
+                object[key] = value.as_str().into();
+            }
+        }
+        object
+    }
+
+    /// One item of `claims`.
+    pub fn verdict_json(&self, claim: &Claim, report: &Report) -> Json {
+        let mut object = self.claim_json(claim);
+        object["instances"] = report.instances.into();
+        object["positions"] = report.positions.into();
+        object["solver_moves"] = report.solver_moves.into();
+        object["lemmas"] = json!(report.lemmas);
+        if let Some(up_to) = report.up_to {
+            object["up_to"] = up_to.into();
+        }
+        let (verdict, key, detail) = match &report.verdict {
+            Verdict::Verified => ("verified", "unused_rules", self.places(&report.unused_rules)),
+            Verdict::Refuted(failure) => {
+                ("refuted", "counterexample", self.counterexample_json(claim, failure))
+            }
+            Verdict::Unknown(stop, values) => (
+                "unknown",
+                "stopped",
+                json!({"message": stop.to_string(), "bindings": bindings(claim, values)}),
+            ),
+        };
+        object["verdict"] = verdict.into();
+        object[key] = detail;
+        object
+    }
+
+    pub fn counterexample_json(&self, claim: &Claim, failure: &Counterexample) -> Json {
+        let mut object = json!({
+            "bindings": bindings(claim, &failure.bindings),
+            "reason": failure.reason,
+            "first_mistake": failure.first_mistake(),
+            "line": failure.line.as_ref().map_or(json!([]), |line| self.line_json(line)),
+        });
+        match &failure.analysis {
+            Analysis::Mistake(_, moves) | Analysis::Instead(moves) => {
+                object["winning_moves"] =
+                    moves.iter().map(|found| self.winning_move(found)).collect();
+            }
+            Analysis::Unavailable => object["analysis_incomplete"] = true.into(),
+            Analysis::NotAsked | Analysis::NeverWon => {}
+        }
+        object
+    }
+
+    pub fn line_json(&self, line: &Line) -> Json {
+        let moves = line.plies.iter().filter_map(|ply| {
+            let mut object = json!({
+                "player": ply.after.turn.other(),
+                "move": self.played(ply.after.stage.game, ply.played.as_ref()?),
+                "state": self.state_json(&ply.after),
+            });
+            if !ply.rules.is_empty() {
+                object["rules"] = self.places(&ply.rules);
+            }
+            Some(object)
+        });
+        moves.collect()
+    }
+
+    pub fn state_json(&self, position: &Position) -> Json {
+        let fields = self.program.games[position.stage.game]
+            .fields
+            .iter()
+            .zip(position.values(self.program));
+        fields
+            .map(|(field, value)| (field.name.clone(), json!(value)))
+            .collect::<Map<String, Json>>()
+            .into()
+    }
+
+    fn places(&self, spans: &[Span]) -> Json {
+        let places = spans.iter().map(|&span| self.sources.location(span));
+        places.map(|place| json!({"file": place.file, "line": place.line})).collect()
+    }
+}

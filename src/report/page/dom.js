@@ -1,0 +1,103 @@
+// The page's data, and small pieces that every view uses. Text only ever becomes text nodes.
+
+/** @type {Data} */
+export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * Makes an element from `tag.class.class`. A function is a listener, and `false` is left out.
+ * @param {string} selector
+ * @param {Record<string, string | number | boolean | ((event: any) => void)>} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false) element.setAttribute(name, String(value));
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces an element's children.
+ * @param {HTMLElement} element
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/** @param {Element | null | undefined} element */
+export function focusOn(element) {
+  if (element instanceof HTMLElement) element.focus();
+}
+
+/** Scrolls a list, and not the page, to show one of its items. @param {Element | null} item */
+export function reveal(item) {
+  const list = item?.closest(".log");
+  if (item instanceof HTMLElement && list) {
+    list.scrollTop = item.offsetTop - (list.clientHeight - item.offsetHeight) / 2;
+  }
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {Player} player @returns {Player} */
+export function other(player) {
+  return player === "P1" ? "P2" : "P1";
+}
+
+/** A player's name after one of their tokens. @param {Player} player */
+export function badge(player) {
+  return h(`span.player.${player}`, {}, player);
+}
+
+/** `n = 4, l = 3`. @param {Instance} instance */
+export function instanceName(instance) {
+  return data.claim.variables.map((name, at) => `${name} = ${instance.values[at]}`).join(", ");
+}
+
+/** Keeps `s = [3, 1]` on one line, unless it is long. @param {string} text */
+export function unbroken(text) {
+  return text.replace(/\S+ = (\[[^\]]{0,30}\]|\S+)/g, (it) => it.replaceAll(" ", "\u00a0"));
+}
+
+/** Quotes rules, outermost first. @param {number[]} rules */
+export function quoted(rules) {
+  return rules.map((rule) => {
+    const { place, text } = data.rules[rule];
+    return h("div.rule", {}, h("code", {}, text), h("span.place", {}, place));
+  });
+}
+
+/** Says that the page does not hold something, and how to get it. @param {Instance} instance */
+export function remedy(instance) {
+  const at = instance.values.length > 0 ? `--at '${instanceName(instance)}' ` : "";
+  return ["Run explore again with ", h("code", {}, `${at}--max-moves N`), " to include more."];
+}
+
+/**
+ * Listens for keys that are pressed with no modifier, outside text fields.
+ * @param {HTMLElement} element
+ * @param {Record<string, (target: HTMLElement) => void>} actions
+ */
+export function onKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const modified = event.altKey || event.ctrlKey || event.metaKey;
+    if (modified || !(target instanceof HTMLElement) || target.matches("input")) return;
+    if (Object.hasOwn(actions, key)) {
+      event.preventDefault();
+      actions[key](target);
+    }
+  });
+}

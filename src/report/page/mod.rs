@@ -1,0 +1,78 @@
+//! One HTML page that needs no other file: a claim's verdict, and its play as data.
+//!
+//! The scripts beside this file only show that data; they run no rules. `data.d.ts` describes it.
+
+mod data;
+
+use super::{Reporter, escape};
+use crate::core::Claim;
+use crate::tree::{Graph, Survey};
+use crate::verify::Report;
+
+/// Modules, each after those that it imports.
+const SCRIPTS: [&str; 8] = [
+    include_str!("dom.js"),
+    include_str!("picture.js"),
+    include_str!("board.js"),
+    include_str!("play.js"),
+    include_str!("line.js"),
+    include_str!("tree.js"),
+    include_str!("grid.js"),
+    include_str!("main.js"),
+];
+
+const STYLES: [&str; 3] =
+    [include_str!("page.css"), include_str!("views.css"), include_str!("board.css")];
+
+/// All that a page shows.
+pub struct Page<'p, 'a> {
+    pub claim: &'p Claim,
+    pub report: &'p Report,
+    pub survey: &'p Survey,
+    /// For each instance of the survey, its play if there was room.
+    pub graphs: &'p [Option<Graph<'a>>],
+    /// The instance shown first.
+    pub opening: usize,
+}
+
+impl Reporter<'_> {
+    pub fn page(&self, page: &Page) -> String {
+        // With no `<` in it, nothing can end the element that holds the data.
+        let data = data::page(*self, page).to_string().replace('<', "\\u003c");
+        format!(
+            include_str!("page.html.in"),
+            title = escape::xml(page.claim.title.as_ref().unwrap_or(&page.claim.name)),
+            style = STYLES.concat(),
+            data = data,
+            script = SCRIPTS.map(without_imports).concat(),
+        )
+    }
+}
+
+/// A module's text, for a scope that it shares with those before it.
+fn without_imports(module: &str) -> String {
+    let mut importing = false;
+    let keep = |line: &&str| {
+        let skip = importing || line.starts_with("import ");
+        importing = skip && !line.ends_with(';');
+        !skip
+    };
+    module.lines().filter(keep).flat_map(|line| [line, "\n"]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_scripts_share_a_scope_so_no_two_declare_the_same_name() {
+        let declared = |line: &'static str| {
+            let (word, rest) = line.trim_start_matches("export ").split_once(' ')?;
+            let name = rest.split([' ', '(']).next()?;
+            ["const", "let", "function", "class"].contains(&word).then_some(name)
+        };
+        let mut names: Vec<_> =
+            super::SCRIPTS.iter().flat_map(|it| it.lines()).filter_map(declared).collect();
+        names.sort_unstable();
+        assert!(names.contains(&"drawBoard"));
+        assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+}

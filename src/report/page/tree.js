@@ -1,0 +1,120 @@
+// The game tree, whose rows are made only when they are unfolded.
+
+import { thumbnail } from "./board.js";
+import { badge, counted, data, focusOn, h, onKeys } from "./dom.js";
+import { gameNames, stateText } from "./picture.js";
+import { momentAfter, startOf, stopText } from "./play.js";
+
+/** The children that one unfolding shows, and the rows that unfolding a level may add. */
+const PAGE = 50;
+const MOST_ROWS = 400;
+
+/** @param {Play} play @param {(history: Moment[]) => void} playFrom */
+export function treeView(play, playFrom) {
+  /** @param {Moment[]} path From the start to this row. @returns {HTMLElement} */
+  function item(path) {
+    const moment = path[path.length - 1];
+    const { step } = play.nodes[moment.node];
+    const ways = step.kind === "then" ? [step.next] : "moves" in step ? step.moves : [];
+    const children = h("ul", { hidden: true });
+    const more = () => {
+      const made = children.querySelectorAll(":scope > .item").length;
+      children.querySelector(":scope > .more")?.remove();
+      const next = ways.slice(made, made + PAGE);
+      const items = next.map((way) => item([...path, momentAfter(play, moment, way)]));
+      children.append(...items);
+      const rest = ways.length - made - next.length;
+      const click = () => focusOn(more()[0].querySelector(".node"));
+      if (rest > 0)
+        children.append(
+          h("li.more", {}, h("button.small", { click }, `${counted(rest, "more move")}`)),
+        );
+      return items;
+    };
+    const click = () => {
+      if (ways.length === 0) return;
+      if (children.childElementCount === 0) more();
+      children.hidden = !children.hidden;
+      node.setAttribute("aria-expanded", String(!children.hidden));
+    };
+    const node = h(
+      "button.node",
+      { "aria-expanded": ways.length > 0 && "false", click },
+      label(path),
+    );
+    const open = h("button.small.from", { click: () => playFrom([...path]) }, "Play from here");
+    return h("li.item", {}, h("div.branch", {}, node, open), children);
+  }
+
+  /** @param {Moment[]} path */
+  function label(path) {
+    const { node, move, picture } = path[path.length - 1];
+    const place = play.nodes[node];
+    const before = path.length > 1 ? play.nodes[path[path.length - 2].node].step : null;
+    const rule = before?.kind === "answers" && data.rules[before.rules.at(-1) ?? -1];
+    const { step } = place;
+    const ending =
+      step.kind === "then" && step.winner ? `${step.winner} wins the next stage` : stopText(step);
+    const won = "winner" in step ? step.winner === play.host : step.kind === "kept";
+    const start = before ? `then ${gameNames(place)}` : "start";
+    return [
+      thumbnail(picture),
+      h(
+        "span.words",
+        {},
+        move && picture.mover
+          ? [badge(picture.mover), h("code", {}, move[0])]
+          : h("span", {}, start),
+        h("code.quiet", {}, stateText(place)),
+        rule && h("span.place", { title: rule.text }, rule.place),
+        move?.[2] !== undefined && h("span.flag", {}, "breaks the condition"),
+        ending && h(`span.flag.${won ? "good" : step.kind === "cut" ? "dull" : ""}`, {}, ending),
+      ),
+    ];
+  }
+
+  const tree = h("ul.tree", {}, item([startOf(play)]));
+  /** The visible rows that match. @param {string} [filter] */
+  const rows = (filter = "") => {
+    const all = [...tree.querySelectorAll(`.node${filter}`)];
+    return all
+      .filter((row) => row instanceof HTMLElement)
+      .filter((row) => !row.closest("[hidden]"));
+  };
+  const note = h("span.quiet", { "aria-live": "polite" });
+  const unfoldLevel = () => {
+    let added = 0;
+    const folded = rows('[aria-expanded="false"]');
+    for (const row of folded) {
+      if (added >= MOST_ROWS) break;
+      row.click();
+      added += row.closest("li")?.lastElementChild?.childElementCount ?? 0;
+    }
+    note.textContent =
+      added >= MOST_ROWS ? "Only part of this level is unfolded; press again for more." : "";
+  };
+  const foldAll = () => {
+    for (const row of rows('[aria-expanded="true"]').reverse()) row.click();
+    note.textContent = "";
+  };
+  const neighbour = (/** @type {HTMLElement} */ row, /** @type {number} */ by) => {
+    const all = rows();
+    const own = all.findIndex((it) => it.parentElement === row.parentElement);
+    if (own >= 0) focusOn(all[own + by]);
+  };
+  onKeys(tree, {
+    ArrowDown: (row) => neighbour(row, 1),
+    ArrowUp: (row) => neighbour(row, -1),
+    ArrowRight: (row) => (row.ariaExpanded === "false" ? row.click() : neighbour(row, 1)),
+    ArrowLeft: (row) =>
+      row.ariaExpanded === "true"
+        ? row.click()
+        : focusOn(row.closest("ul")?.closest("li")?.querySelector(".node")),
+  });
+  for (let level = 0; level < 4 && rows().length < 6; level++) unfoldLevel();
+  const buttons = [
+    h("button", { click: unfoldLevel }, "Unfold a level"),
+    h("button", { click: foldAll }, "Fold all"),
+  ];
+  return h("div.outline", {}, h("div.toolbar", {}, buttons, note), h("div.scroll", {}, tree));
+}

@@ -1,0 +1,286 @@
+//! What came of proving a claim, as text and JSON.
+
+use clap::builder::styling::AnsiColor;
+use serde_json::{Map, Value as Json, json};
+
+use super::verdict::indent;
+use super::{Reporter, bindings, counted, join};
+use crate::core::logic::Trap;
+use crate::core::{Claim, Expectation, Printer, Reason, Span};
+use crate::prove::{Exact, Gap, GapEnd, Obstacle, Outcome, Position, Proof, Report, Source};
+
+/// The most exceptions that are named.
+const NAMED: usize = 12;
+
+impl Reporter<'_> {
+    /// The verdict, with what it rests on or what stands in its way.
+    pub fn proof(&self, claim: &Claim, report: &Report) -> String {
+        let refute = claim.expectation != Expectation::Claim;
+        let (head, mut body) = match &report.outcome {
+            Outcome::Played(report) => (self.verdict(claim, report), Vec::new()),
+            Outcome::Proved(proof) if refute => (
+                self.headline("proved", AnsiColor::Red, claim, " (declared false)"),
+                self.argument(claim, proof),
+            ),
+            Outcome::Proved(proof) => {
+                (self.headline("proved", AnsiColor::Green, claim, ""), self.argument(claim, proof))
+            }
+            Outcome::Refuted(values, reason, position) => {
+                let (colour, remark) = if refute {
+                    (AnsiColor::Green, " (as declared)")
+                } else {
+                    (AnsiColor::Red, "")
+                };
+                let what = if claim.statement.strategy().is_none() && *reason == Reason::Loses {
+                    "the other player wins"
+                } else {
+                    failure(*reason)
+                };
+                let mut body = vec![format!("for {}, {what}", instance(claim, values))];
+                body.extend(position.iter().map(|at| format!("play reaches {}", self.spot(at))));
+                body.push("shown by automata; it is too large to play out, so there is no line and no certificate".into());
+                (self.headline("refuted", colour, claim, remark), body)
+            }
+            Outcome::Unknown(obstacle, first) => {
+                let (message, span) = hindrance(*obstacle);
+                let mut body = vec![message];
+                body.extend(span.map(|span| format!("  {}", self.quote(span))));
+                let first = first.iter().map(|values| instance(claim, values));
+                body.extend(first.map(|first| format!("the first instance left open is {first}")));
+                (self.headline("unknown", AnsiColor::Yellow, claim, ""), body)
+            }
+        };
+        if !matches!(report.outcome, Outcome::Played(_)) {
+            body.extend(report.gap.iter().flat_map(|gap| self.gap(gap)));
+            body.extend(claim.lean.iter().map(|name| {
+                format!("in Lean, for all instances: Winproof.Statements.{name} (not rechecked by this run)")
+            }));
+        }
+        head + &indent(&body)
+    }
+
+    /// One item of `claims`.
+    pub fn proof_json(&self, claim: &Claim, report: &Report) -> Json {
+        let named = |values: &[Exact]| -> Map<String, Json> {
+            claim
+                .variables
+                .iter()
+                .map(|v| v.name.clone())
+                .zip(values.iter().map(exact_json))
+                .collect()
+        };
+        let mut object = self.claim_json(claim);
+        let details = match &report.outcome {
+            Outcome::Played(report) => self.verdict_json(claim, report),
+            Outcome::Proved(proof) => {
+                let played = proof.verified.as_ref();
+                let except = proof.except.iter().map(|values| super::json::bindings(claim, values));
+                json!({
+                    "verdict": "proved",
+                    "instances": played.map_or(0, |report| report.instances),
+                    "positions": played.map_or(0, |report| report.positions),
+                    "solver_moves": played.map_or(0, |report| report.solver_moves),
+                    "lemmas": proof.lemmas,
+                    "invariant": source(proof.source).0,
+                    "states": states(proof),
+                    "obligations": proof.obligations,
+                    "except": except.collect::<Json>(),
+                })
+            }
+            Outcome::Refuted(values, reason, position) => json!({
+                "verdict": "refuted",
+                "counterexample": {
+                    "bindings": named(values), "reason": reason, "first_mistake": null, "line": [],
+                    "position": position.as_ref().map(|at| self.spot_json(at)),
+                },
+            }),
+            Outcome::Unknown(obstacle, first) => {
+                let (message, span) = hindrance(*obstacle);
+                let mut stopped = json!({"message": message, "bindings": named(first.as_deref().unwrap_or_default())});
+                if let Some(span) = span {
+                    let place = self.sources.location(span);
+                    (stopped["file"], stopped["line"]) = (place.file.into(), place.line.into());
+                    (stopped["column"], stopped["text"]) =
+                        (place.column.into(), self.sources.text(span).into());
+                }
+                json!({"verdict": "unknown", "stopped": stopped})
+            }
+        };
+        (object["instances"], object["positions"]) = (0.into(), 0.into());
+        (object["solver_moves"], object["lemmas"]) = (0.into(), json!([]));
+        for (key, value) in details.as_object().into_iter().flatten() {
+            object[key] = value.clone();
+        }
+        if let Some(gap) = &report.gap {
+            let line = gap.line.iter().map(|(played, after)| {
+                json!({"move": self.exact_move(&gap.position, played), "position": self.spot_json(after)})
+            });
+            object["not_inductive"] = json!({
+                "position": self.spot_json(&gap.position),
+                "line": line.collect::<Json>(),
+                "reason": match gap.end { GapEnd::Fails(reason) => json!(reason), GapEnd::Trapped(_) => Json::Null },
+                "reachable": gap.reachable,
+            });
+        }
+        object
+    }
+
+    fn argument(&self, claim: &Claim, proof: &Proof) -> Vec<String> {
+        let mut lines = vec![Printer::new(self.program).claim(claim, None)];
+        let mut how = format!(
+            "by automata, over the integers: {}",
+            counted(proof.obligations as u64, "obligation")
+        );
+        if !proof.invariants.is_empty() {
+            how += &format!("; {}, {}", source(proof.source).1, counted(states(proof), "state"));
+        }
+        lines.push(how);
+        if !proof.except.is_empty() {
+            let named = proof.except.iter().take(NAMED).map(|values| bindings(claim, values));
+            let more = (proof.except.len() > NAMED).then(|| "…".into());
+            let count = counted(proof.except.len() as u64, "instance");
+            lines.push(format!(
+                "{count} verified one by one: {}",
+                Vec::from_iter(named.chain(more)).join("; ")
+            ));
+        }
+        lines.extend(
+            (!proof.lemmas.is_empty())
+                .then(|| format!("theorems relied on: {}", join(&proof.lemmas))),
+        );
+        lines
+    }
+
+    fn gap(&self, gap: &Gap) -> Vec<String> {
+        let mut lines = vec![
+            "the stated invariant is not inductive by itself:".into(),
+            format!("  from {}", self.spot(&gap.position)),
+        ];
+        for (played, after) in &gap.line {
+            lines.push(match self.exact_move(&gap.position, played) {
+                Some(played) => {
+                    format!("  {} plays {played}, to {}", after.turn.other(), self.fields(after))
+                }
+                None => format!("  play goes on at {}", self.spot(after)),
+            });
+        }
+        match gap.end {
+            GapEnd::Fails(reason) => lines.push(format!("  and there {}", failure(reason))),
+            GapEnd::Trapped(trap) => {
+                let (message, span) = hindrance(Obstacle::Trapped(trap));
+                lines.push(format!("  and there {message}"));
+                lines.extend(span.map(|span| format!("    {}", self.quote(span))));
+            }
+        }
+        lines.push(String::from(match gap.reachable {
+            Some(true) => "  play really reaches that first position",
+            Some(false) => {
+                "  play never reaches that first position, so a stronger invariant can rule it out"
+            }
+            None => "  whether play reaches that first position is not known",
+        }));
+        lines
+    }
+
+    fn exact_move(&self, from: &Position, played: &Option<(usize, Vec<Exact>)>) -> Option<String> {
+        let (index, args) = played.as_ref()?;
+        let name = &self.program.games[from.game].moves.get(*index)?.name;
+        Some(if args.is_empty() { name.clone() } else { format!("{name}({})", join(args)) })
+    }
+
+    fn fields(&self, at: &Position) -> String {
+        let fields = self.program.games[at.game].fields.iter().zip(&at.state);
+        join(fields.map(|(field, value)| format!("{} = {value}", field.name)))
+    }
+
+    /// `s = [1, 0, 0] with n = 4, P2 to move`.
+    fn spot(&self, at: &Position) -> String {
+        let params = self.program.games[at.game].params.iter().zip(&at.params);
+        let params =
+            join(params.filter_map(|(param, value)| {
+                Some(format!("{} = {}", param.name, value.as_ref()?))
+            }));
+        let with = if params.is_empty() { "" } else { " with " };
+        format!("{}{with}{params}, {} to move", self.fields(at), at.turn)
+    }
+
+    fn spot_json(&self, at: &Position) -> Json {
+        let game = &self.program.games[at.game];
+        let params = game.params.iter().zip(&at.params);
+        let params = params
+            .filter_map(|(param, value)| Some((param.name.clone(), exact_json(value.as_ref()?))));
+        let state =
+            game.fields.iter().map(|field| field.name.clone()).zip(at.state.iter().map(exact_json));
+        json!({"params": params.collect::<Json>(), "state": state.collect::<Json>(), "turn": at.turn})
+    }
+}
+
+fn states(proof: &Proof) -> u64 {
+    proof.invariants.iter().map(|invariant| invariant.automaton.states.len() as u64).sum()
+}
+
+fn source(source: Source) -> (&'static str, &'static str) {
+    match source {
+        Source::Unneeded => ("none", "no invariant"),
+        Source::Declared => ("declared", "the stated invariant"),
+        Source::Strengthened => ("strengthened", "the stated invariant, strengthened"),
+        Source::Learned => ("learned", "a learned invariant"),
+    }
+}
+
+pub(super) fn instance(claim: &Claim, values: &[Exact]) -> String {
+    join(
+        claim
+            .variables
+            .iter()
+            .zip(values)
+            .map(|(variable, value)| format!("{} = {value}", variable.name)),
+    )
+}
+
+fn failure(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Loses => "the strategy loses",
+        Reason::IllegalMove => "the strategy plays an illegal move",
+        Reason::NoRule => "the strategy has no rule that applies",
+        Reason::Invariant => "the strategy breaks a condition",
+        Reason::False => "the statement is false",
+    }
+}
+
+fn hindrance(obstacle: Obstacle) -> (String, Option<Span>) {
+    let message = match obstacle {
+        Obstacle::Stopped(stop) => return (stop.to_string(), None),
+        Obstacle::Trapped(Trap { span, outside: Some(why) }) => {
+            return (format!("automata cannot express this: {why}"), span);
+        }
+        Obstacle::Trapped(Trap { span, outside: None }) => {
+            return (
+                "an evaluation error could not be ruled out; guard the expression".into(),
+                span,
+            );
+        }
+        Obstacle::Shapes => {
+            "positions take too many shapes: a list grows without bound, or switches into imagined games nest without end"
+        }
+        Obstacle::Huge => {
+            "the first instance that could not be proved has a number above 2^110, too large to examine; the claim may fail there"
+        }
+        Obstacle::NoInvariant => {
+            "no inductive invariant was found; state one with `invariant` in a strategy, or make it stronger"
+        }
+        Obstacle::NoMeasure => {
+            "play could not be shown to end; give the strategy a `decreases` clause, with a number that every move lowers"
+        }
+    };
+    (message.into(), None)
+}
+
+/// An integer beyond 64 bits is written as a string.
+fn exact_json(value: &Exact) -> Json {
+    match (value.value(), value) {
+        (Some(value), _) => json!(value),
+        (None, Exact::List(items)) => items.iter().map(exact_json).collect(),
+        (None, large) => large.to_string().into(),
+    }
+}

@@ -1,0 +1,58 @@
+//! The answer of `solve`, as text and as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::{Reporter, counted, join};
+use crate::core::{Player, Theorem};
+use crate::solve::{Census, WinningMove};
+
+/// What the solver found out about one game.
+pub struct Solution {
+    pub mover: Player,
+    pub winner: Player,
+    pub moves: Vec<WinningMove>,
+    pub grundy: Option<i64>,
+    pub census: Option<Census>,
+    pub lemmas: Vec<Theorem>,
+}
+
+impl Reporter<'_> {
+    pub fn solution(&self, solution: &Solution) -> String {
+        let Solution { mover, winner, .. } = solution;
+        let mut lines = vec![format!("{winner} wins, with {mover} to move")];
+        if !solution.moves.is_empty() {
+            lines.push("winning moves:".into());
+        }
+        lines.extend(solution.moves.iter().map(|found| {
+            format!("  {}  to {}", self.winning_move(found), self.state(&found.after))
+        }));
+        lines.extend(solution.grundy.map(|value| format!("Grundy value: {value}")));
+        lines.extend(solution.census.map(|census| {
+            format!(
+                "{} in the first stage, with {}",
+                counted(census.positions, "position"),
+                counted(census.p_positions, "P-position")
+            )
+        }));
+        lines.extend(
+            (!solution.lemmas.is_empty())
+                .then(|| format!("theorems relied on: {}", join(&solution.lemmas))),
+        );
+        lines.join("\n") + "\n"
+    }
+
+    pub fn solution_json(&self, solution: &Solution) -> Json {
+        let moves: Vec<String> =
+            solution.moves.iter().map(|found| self.winning_move(found)).collect();
+        let mut object =
+            json!({"winner": solution.winner, "moves": moves, "lemmas": solution.lemmas});
+        if let Some(value) = solution.grundy {
+            object["grundy"] = value.into();
+        }
+        if let Some(census) = solution.census {
+            (object["positions"], object["p_positions"]) =
+                (census.positions.into(), census.p_positions.into());
+        }
+        object
+    }
+}

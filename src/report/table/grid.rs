@@ -1,0 +1,108 @@
+//! Arranges a table's instances in rows and columns.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Table;
+use crate::core::Value;
+
+/// What stands where a row meets a column.
+#[derive(Clone, Copy)]
+pub enum Cell<'a> {
+    /// The range has no such instance.
+    Absent,
+    Unknown,
+    Known(&'a Value),
+}
+
+impl Cell<'_> {
+    pub fn text(self) -> String {
+        match self {
+            Cell::Absent => String::new(),
+            Cell::Unknown => "?".into(),
+            Cell::Known(value) => value.to_string(),
+        }
+    }
+}
+
+/// A table in rows and columns.
+pub struct Grid<'a> {
+    pub label: &'a str,
+    /// The variables that pick a row.
+    pub down: &'a [String],
+    /// The variable that picks a column. Without one, the only column has no value of its own.
+    pub across: Option<&'a str>,
+    pub rows: Vec<&'a [Value]>,
+    pub columns: Vec<&'a [Value]>,
+    values: FxHashMap<(&'a [Value], &'a [Value]), Option<&'a Value>>,
+}
+
+impl<'a> Grid<'a> {
+    /// With `across`, the last variable picks the column.
+    pub fn new(table: &'a Table, across: bool) -> Grid<'a> {
+        let split = table.variables.len().saturating_sub(across.into());
+        let places: Vec<_> = table.cells.iter().map(|(at, _)| at.split_at(split)).collect();
+        let mut columns = distinct(places.iter().map(|place| place.1));
+        // A column that the first rows lack still takes its place in the order that all rows keep.
+        let steps = || places.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+        if steps().all(|pair| pair[0].1 <= pair[1].1) {
+            columns.sort();
+        } else if steps().all(|pair| pair[0].1 >= pair[1].1) {
+            columns.sort_by(|a, b| b.cmp(a));
+        }
+        Grid {
+            label: &table.label,
+            down: &table.variables[..split],
+            across: table.variables.get(split).map(String::as_str),
+            rows: distinct(places.iter().map(|place| place.0)),
+            columns,
+            values: places
+                .into_iter()
+                .zip(table.cells.iter().map(|cell| cell.1.as_ref()))
+                .collect(),
+        }
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cell<'a> {
+        let value = self.values.get(&(self.rows[row], self.columns[column]));
+        value.map_or(Cell::Absent, |value| value.map_or(Cell::Unknown, Cell::Known))
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell<'a>> {
+        let columns = self.columns.len();
+        (0..self.rows.len() * columns).map(move |at| self.cell(at / columns, at % columns))
+    }
+
+    pub fn heading(&self, column: usize) -> String {
+        self.columns[column].first().map_or_else(|| self.label.into(), Value::to_string)
+    }
+
+    /// The headings and then each row, as text. The corner reads `l \ n`.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let mut headings = self.down.to_vec();
+        if let Some((corner, across)) = headings.last_mut().zip(self.across) {
+            *corner += &format!(" \\ {across}");
+        }
+        let columns = 0..self.columns.len();
+        headings.extend(columns.clone().map(|column| self.heading(column)));
+        let rows = self.rows.iter().enumerate().map(|(row, labels)| {
+            let cells = columns.clone().map(|column| self.cell(row, column).text());
+            labels.iter().map(Value::to_string).chain(cells).collect()
+        });
+        [headings].into_iter().chain(rows).collect()
+    }
+
+    /// The columns in as few runs of at most `most` as possible, and about equally long.
+    pub fn bands(&self, most: usize) -> Vec<Range<usize>> {
+        let count = self.columns.len();
+        let each = count.div_ceil(count.div_ceil(most.max(1)).max(1)).max(1);
+        (0..count).step_by(each).map(|start| start..count.min(start + each)).collect()
+    }
+}
+
+fn distinct<'a>(keys: impl Iterator<Item = &'a [Value]>) -> Vec<&'a [Value]> {
+    let mut seen = FxHashSet::default();
+    keys.filter(|key| seen.insert(*key)).collect()
+}

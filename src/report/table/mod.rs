@@ -1,0 +1,104 @@
+//! The values of an expression over a range, in each format of `winproof table`.
+
+mod grid;
+mod plain;
+mod svg;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{brief, join};
+use crate::budget::Stop;
+use crate::core::{Theorem, Value};
+use grid::Grid;
+
+/// The most cells in a table, empty ones included.
+pub const MOST_CELLS: usize = 1_000_000;
+
+/// How a table is written.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Markdown,
+    Latex,
+    Svg,
+}
+
+/// An expression with its value in each instance.
+pub struct Table {
+    label: String,
+    variables: Vec<String>,
+    /// The instances in order. One has no value if the work stopped before it had one.
+    pub cells: Vec<(Vec<Value>, Option<Value>)>,
+    pub lemmas: Vec<Theorem>,
+    pub stopped: Option<Stop>,
+}
+
+impl Table {
+    /// A table with no cell yet. The label, which stands for the expression, is put on one line.
+    pub fn new(label: &str, variables: Vec<String>) -> Table {
+        let words = label.split(|c: char| c.is_whitespace() || c.is_control());
+        let label = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        Table { label, variables, cells: Vec::new(), lemmas: Vec::new(), stopped: None }
+    }
+
+    /// `l = 3, n = 4`, for as many variables as have values.
+    pub fn instance(&self, values: &[Value]) -> String {
+        let pairs = self.variables.iter().zip(values);
+        join(pairs.map(|(name, value)| format!("{name} = {}", brief(value))))
+    }
+
+    /// The same as an object.
+    pub fn instance_json(&self, values: &[Value]) -> Json {
+        let pairs = self.variables.iter().cloned().zip(values.iter().map(|value| json!(value)));
+        pairs.collect::<Map<String, Json>>().into()
+    }
+
+    /// The first instance that has no value.
+    pub fn first_unknown(&self) -> Option<&[Value]> {
+        self.cells.iter().find(|(_, value)| value.is_none()).map(|(instance, _)| &instance[..])
+    }
+
+    /// The number of cells that [`Table::render`] would write, if that is more than the instances.
+    pub fn size(&self, long: bool) -> usize {
+        let grid = Grid::new(self, !long);
+        grid.rows.len().saturating_mul(grid.columns.len()).max(self.cells.len())
+    }
+
+    /// The last variable runs across, unless the table is `long`. If it is the only one it runs
+    /// down, except in a picture.
+    pub fn render(&self, format: Format, long: bool) -> String {
+        let across = !long && (self.variables.len() > 1 || matches!(format, Format::Svg));
+        let grid = Grid::new(self, across);
+        match format {
+            Format::Text if self.lemmas.is_empty() => plain::text(&grid),
+            Format::Text => {
+                format!("{}theorems relied on: {}\n", plain::text(&grid), join(&self.lemmas))
+            }
+            Format::Csv => plain::csv(&grid),
+            Format::Markdown => plain::markdown(&grid),
+            Format::Latex => plain::latex(&grid),
+            Format::Svg => svg::picture(&grid),
+        }
+    }
+
+    /// The object that `--json` prints.
+    pub fn json(&self) -> Json {
+        let cells = self.cells.iter();
+        let cells =
+            cells.map(|(at, value)| json!({"bindings": self.instance_json(at), "value": value}));
+        let mut object = json!({
+            "label": self.label,
+            "variables": self.variables,
+            "cells": cells.collect::<Json>(),
+            "lemmas": self.lemmas,
+        });
+        if let Some((stop, at)) = self.stopped.zip(self.first_unknown()) {
+            object["verdict"] = "unknown".into();
+            object["stopped"] =
+                json!({"message": stop.to_string(), "bindings": self.instance_json(at)});
+        }
+        object
+    }
+}

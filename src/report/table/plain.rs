@@ -1,0 +1,97 @@
+//! A table as text, CSV, Markdown or LaTeX.
+
+use super::grid::Grid;
+use crate::report::escape;
+
+/// About how many digits fit across a page of LaTeX's `article` class.
+const PAGE_WIDTH: usize = 64;
+
+fn widths(lines: &[Vec<String>]) -> Vec<usize> {
+    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+    (0..lines[0].len()).filter_map(width).collect()
+}
+
+/// Pads each cell on the left to the width of its column.
+fn aligned(mut lines: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    let widths = widths(&lines);
+    for (cell, width) in lines.iter_mut().flat_map(|line| line.iter_mut().zip(&widths)) {
+        cell.insert_str(0, &" ".repeat(width - cell.chars().count()));
+    }
+    lines
+}
+
+pub fn text(grid: &Grid) -> String {
+    let line = |cells: &Vec<String>| {
+        let (labels, values) = cells.split_at(grid.down.len());
+        format!("{} | {}", labels.join(" "), values.join(" ")).trim_end().to_owned() + "\n"
+    };
+    aligned(grid.lines()).iter().map(line).collect()
+}
+
+pub fn csv(grid: &Grid) -> String {
+    // A spreadsheet would run a heading such as `-n` as a formula.
+    let inert = |cell: String| {
+        let formula = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<i64>().is_err();
+        if formula { format!("'{cell}") } else { cell }
+    };
+    let (mut writer, mut out) = (csv_core::Writer::new(), Vec::new());
+    for line in grid.lines() {
+        let count = line.len();
+        for (column, cell) in (1..).zip(line.into_iter().map(inert)) {
+            // Room for each character twice, two quotes and a separator.
+            let mut buffer = vec![0; 2 * cell.len() + 4];
+            let (_, _, field) = writer.field(cell.as_bytes(), &mut buffer);
+            let rest = &mut buffer[field..];
+            let (_, end) =
+                if column < count { writer.delimiter(rest) } else { writer.terminator(rest) };
+            out.extend(&buffer[..field + end]);
+        }
+    }
+    String::from_utf8_lossy(&out).into()
+}
+
+pub fn markdown(grid: &Grid) -> String {
+    let escaped = |cell: String| -> String {
+        let mark = |c| "\\`*_[]<>|&~$#!@:".contains(c).then_some('\\');
+        cell.chars().flat_map(|c| mark(c).into_iter().chain([c])).collect()
+    };
+    let escaped = grid.lines().into_iter().map(|line| line.into_iter().map(escaped).collect());
+    let mut lines: Vec<Vec<String>> = escaped.collect();
+    let rule = widths(&lines).into_iter().map(|width| "-".repeat(width.max(2) - 1) + ":");
+    lines.insert(1, rule.collect());
+    aligned(lines).iter().map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
+}
+
+/// A `tabular` that needs no package. Columns that would not fit on a page continue below.
+pub fn latex(grid: &Grid) -> String {
+    let (mut lines, labels) = (grid.lines(), grid.down.len());
+    let widths = widths(&lines);
+    let room = PAGE_WIDTH.saturating_sub(widths[..labels].iter().map(|width| width + 3).sum());
+    let bands = grid.bands(room / (widths[labels..].iter().max().unwrap_or(&0) + 3));
+    for cell in lines.iter_mut().flatten() {
+        *cell = if cell.parse::<i64>().is_ok() { format!("${cell}$") } else { escape::latex(cell) };
+    }
+    let italic = |name: &str| format!("\\textit{{{}}}", escape::latex(name));
+    for (heading, name) in lines[0].iter_mut().zip(grid.down) {
+        *heading = italic(name);
+    }
+    if let Some((corner, across)) = lines[0][..labels].last_mut().zip(grid.across) {
+        *corner += &format!("\\,$\\backslash$\\,{}", italic(across));
+    }
+    let longest = bands.first().map_or(0, |band| band.len());
+    let mut out = format!("\\begin{{tabular}}{{{}|{}}}\n", "r".repeat(labels), "r".repeat(longest));
+    for band in bands {
+        if band.start > 0 {
+            out += "\\noalign{\\bigskip}\n";
+        }
+        for (index, line) in lines.iter().enumerate() {
+            let cells = [&line[..labels], &line[labels..][band.clone()]].concat();
+            out += &format!(
+                "{} \\\\{}\n",
+                cells.join(" & "),
+                if index == 0 { " \\hline" } else { "" }
+            );
+        }
+    }
+    out + "\\end{tabular}\n"
+}

@@ -1,0 +1,152 @@
+//! Labels a stage in two passes: forwards to find the positions and moves, and backwards over the
+//! moves alone. Only the positions of a few layers are held at a time.
+
+use super::Census;
+use crate::engine::{
+    Candidates, Found, Halt, Measure, Moves, Native, Oracle, Position, Run, Stage, Status, Sweep,
+    Visitor, flat, key,
+};
+use crate::solve::{Lemmas, Solver};
+
+/// One thread's part of the forward pass.
+#[repr(align(128))]
+struct Scout<'s, 'a> {
+    /// Judges the next stage.
+    solver: Solver<'a>,
+    stage: &'s Stage,
+    measure: Measure,
+    native: [Native; 2],
+    /// The numbers of the final positions that the player to move wins.
+    won: Vec<u64>,
+    /// The positions one move from the start, sorted by state, and the highest of their levels.
+    options: (&'s [Position], i64),
+    /// For those of them that this thread has met, an index and a number.
+    met: Vec<(usize, u64)>,
+    words: Vec<i64>,
+    packed: Vec<u64>,
+    moves: Moves,
+    parts: Vec<Position>,
+}
+
+/// `None` if no measure fits the game, or if there is an error to be found.
+pub fn label(solver: &mut Solver, start: &Position) -> Run<Option<Census>> {
+    let game = &solver.machine.engine.program.games[start.stage.game];
+    let mut attempt = || {
+        let mut options: Vec<Position> =
+            solver.machine.options(start)?.into_iter().map(|(_, after)| after).collect();
+        options.sort_by(|a, b| a.state.cmp(&b.state));
+        options.dedup();
+        let mut candidates = Candidates::new(game);
+        options.iter().for_each(|after| candidates.observe(game, &start.state, &after.state));
+        candidates
+            .iter()
+            .find_map(|measure| by_measure(solver, start, &options, measure).transpose())
+            .transpose()
+    };
+    match attempt() {
+        Err(Halt::Fault(_)) => Ok(None),
+        result => result,
+    }
+}
+
+fn by_measure(
+    solver: &mut Solver,
+    start: &Position,
+    options: &[Position],
+    measure: Measure,
+) -> Run<Option<Census>> {
+    let (engine, threads, mut root) =
+        (solver.machine.engine, rayon::current_num_threads(), Vec::new());
+    let level =
+        |position: &Position| measure.of(&engine.program.games[start.stage.game], &position.state);
+    let highest = options.iter().map(level).max().unwrap_or(i64::MIN);
+    let scout = |_| {
+        let (native, won, met, words, packed, moves, parts) = Default::default();
+        let (solver, stage) = (Solver::new(engine, solver.lemmas), &start.stage);
+        Scout {
+            solver,
+            stage,
+            measure,
+            native,
+            won,
+            options: (options, highest),
+            met,
+            words,
+            packed,
+            moves,
+            parts,
+        }
+    };
+    let mut scouts: Vec<Scout> = (0..threads).map(scout).collect();
+    key::pack_after(start.turn as i64, &start.state, &mut root);
+    let mut sweep = Sweep::new(engine.budget, threads, level(start), &root)?;
+    sweep.arrivals = Some(Vec::new());
+    if !sweep.run_in_parallel(&mut scouts)? {
+        return Ok(None);
+    }
+    let (mut won, mut lemmas) = (vec![false; sweep.positions as usize], Lemmas::default());
+    for scout in &scouts {
+        scout.won.iter().for_each(|&number| won[number as usize] = true);
+        lemmas |= scout.solver.used;
+    }
+    for arrivals in sweep.arrivals.into_iter().flatten().rev() {
+        solver.machine.meter.spend(arrivals.moves.len())?;
+        for (offset, from) in arrivals.moves {
+            won[from as usize] |= !won[arrivals.first as usize + offset as usize];
+        }
+    }
+    solver.learn(start, won[0], lemmas)?;
+    for &(option, number) in scouts.iter().flat_map(|scout| &scout.met) {
+        solver.learn(&options[option], won[number as usize], lemmas)?;
+    }
+    Ok(Some(Census {
+        positions: sweep.positions,
+        p_positions: won.iter().filter(|&&won| !won).count() as u64,
+    }))
+}
+
+impl Visitor for Scout<'_, '_> {
+    #[inline]
+    fn visit(&mut self, packed: &[u64], found: &mut Found) -> Run<bool> {
+        let (machine, stage) = (&mut self.solver.machine, self.stage);
+        let game = &machine.engine.program.games[stage.game];
+        key::unpack(packed, &mut self.words);
+        let (turn, state) = (
+            flat::player(self.words[0]),
+            &self.words[1..][..flat::state_size(game, &self.words[1..])],
+        );
+        let (options, highest) = self.options;
+        if found.level <= highest && turn == options[0].turn {
+            self.met.extend(
+                options
+                    .binary_search_by(|option| option.state[..].cmp(state))
+                    .map(|option| (option, found.number)),
+            );
+        }
+        self.moves.truncate(0);
+        let seen = if machine.engine.is_impartial(stage.game) { 0 } else { turn as usize };
+        let status = machine.fast_moves(
+            &mut self.native[seen],
+            (stage, turn),
+            true,
+            state,
+            &mut self.moves,
+        )?;
+        machine.meter.visit(self.moves.end())?;
+        for played in self.moves.iter() {
+            self.packed.clear();
+            key::pack_after(turn.other() as i64, played.state, &mut self.packed);
+            found.add(self.measure.of(game, played.state), &self.packed);
+        }
+        let won = match status {
+            Status::Open => false,
+            Status::Ended(wins) => wins,
+            Status::Stuck if machine.next_stage(stage, state, turn, &mut self.parts)? => {
+                self.solver.wins(&self.parts)?
+            }
+            Status::Stuck => stage.misere,
+        };
+        self.won.extend(won.then_some(found.number));
+        Ok(true)
+    }
+}

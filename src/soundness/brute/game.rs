@@ -1,0 +1,236 @@
+//! Moves, outcomes and Grundy values by recursion.
+
+use super::ops::{self, when};
+use super::{Brute, Found, Gap, Scope, int, items, nth};
+use crate::core::{Game, GameId, Move, Op, Part, Played, Player, Setup, Step, Type, Value};
+
+/// A position. It has no turn when its Grundy value is wanted.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub game: GameId,
+    params: Vec<Option<Value>>,
+    pub state: Vec<Value>,
+    pub turn: Option<Player>,
+    misere: bool,
+}
+
+/// A position, with all its game's parameters.
+pub type Scene = (Position, Vec<Option<Value>>);
+
+impl Position {
+    fn scope(&self, locals: &[Value]) -> Scope {
+        let (params, fields) = (self.params.clone(), self.state.clone());
+        Scope { locals: locals.to_vec(), params, fields, turn: self.turn, ..Scope::default() }
+    }
+}
+
+impl Brute<'_> {
+    fn game(&self, at: &Position) -> &Game {
+        &self.program.games[at.game]
+    }
+
+    pub(super) fn start(
+        &self,
+        part: &Part,
+        turn: Option<Player>,
+        misere: bool,
+        outer: &Scope,
+    ) -> Found<Scene> {
+        let game = nth(&self.program.games, part.game)?;
+        let all =
+            Vec::from_iter(self.all(&part.args, game.params.len(), outer)?.into_iter().map(Some));
+        let mut scope = Scope { params: all.clone(), ..Scope::default() };
+        for condition in &game.requires {
+            when(self.test(condition, &scope)?, ())?;
+        }
+        for field in &game.fields {
+            scope.fields.push(settle(self.eval(&field.start, &scope)?, &field.ty)?);
+        }
+        for (index, value) in &part.at {
+            let value = settle(self.eval(value, outer)?, &nth(&game.fields, *index)?.ty)?;
+            scope.fields[*index] = value;
+        }
+        let params = game.params.iter().zip(&all).map(|(p, arg)| arg.clone().filter(|_| p.read));
+        let params = params.collect();
+        Ok((Position { game: part.game, params, state: scope.fields, turn, misere }, all))
+    }
+
+    pub(super) fn first(&self, setup: &Setup, scope: &Scope) -> Found<Player> {
+        setup.turn.as_ref().map_or(Ok(Player::P1), |turn| self.player(turn, scope))
+    }
+
+    fn ending(&self, at: &Position) -> Found<Option<bool>> {
+        for ending in &self.game(at).endings {
+            if self.test(&ending.when, &at.scope(&[]))? {
+                return Ok(Some(ending.wins));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The legal moves in order, with an error in the place of each domain or guard that is one.
+    pub(super) fn moves(&self, at: &Position) -> Found<Vec<Found<Played>>> {
+        let mut moves = Vec::new();
+        if self.ending(at)?.is_none() {
+            for (index, family) in self.game(at).moves.iter().enumerate() {
+                let found = self.complete(family, &at.scope(&[])).into_iter();
+                moves.extend(found.map(|args| args.map(|args| Played(index, args))));
+            }
+        }
+        if moves.contains(&Err(Gap::TooBig)) { Err(Gap::TooBig) } else { Ok(moves) }
+    }
+
+    fn complete(&self, family: &Move, scope: &Scope) -> Vec<Found<Vec<Value>>> {
+        let found = match family.args.get(scope.locals.len()) {
+            None => (self.passes(&family.guard, scope))
+                .map(|legal| Vec::from_iter(legal.then(|| Ok(scope.locals.clone())))),
+            Some(arg) => self.eval(&arg.domain, scope).and_then(|domain| {
+                let longer = |item| self.complete(family, &scope.with(item));
+                Ok(items(&domain)?.iter().flat_map(longer).collect())
+            }),
+        };
+        found.unwrap_or_else(|gap| vec![Err(gap)])
+    }
+
+    pub(super) fn is_legal(&self, at: &Position, Played(index, args): &Played) -> Found<bool> {
+        let family = nth(&self.game(at).moves, *index)?;
+        when(family.args.len() == args.len(), ())?;
+        if self.ending(at)?.is_some() {
+            return Ok(false);
+        }
+        for (count, arg) in family.args.iter().enumerate() {
+            if !items(&self.eval(&arg.domain, &at.scope(&args[..count]))?)?.contains(&args[count]) {
+                return Ok(false);
+            }
+        }
+        self.passes(&family.guard, &at.scope(args))
+    }
+
+    pub(super) fn raw(&self, at: &Position, Played(index, args): &Played) -> Found<Position> {
+        let mut scope = at.scope(args);
+        for step in &self.game(at).moves[*index].body {
+            match step {
+                Step::Let { value, .. } => scope.locals.push(self.eval(value, &scope)?),
+                Step::Assign { field, path, value } => {
+                    let (path, value) =
+                        (self.all(path, path.len(), &scope)?, self.eval(value, &scope)?);
+                    let mut place = scope.fields.get_mut(*field).ok_or(Gap::Error)?;
+                    for index in &path {
+                        let Value::List(items) = place else { return Err(Gap::Error) };
+                        let index = usize::try_from(int(index)? - 1).map_err(|_| Gap::Error)?;
+                        place = items.get_mut(index).ok_or(Gap::Error)?;
+                    }
+                    *place = value;
+                }
+            }
+        }
+        Ok(Position { state: scope.fields, turn: at.turn.map(Player::other), ..at.clone() })
+    }
+
+    pub(super) fn after(&self, at: &Position, played: &Played) -> Found<Position> {
+        let raw = self.raw(at, played)?;
+        let fields = raw.state.iter().zip(&self.game(at).fields);
+        let state = fields.map(|(value, field)| settle(value.clone(), &field.ty));
+        Ok(Position { state: state.collect::<Found<_>>()?, ..raw })
+    }
+
+    /// Whether the player to move wins.
+    pub(super) fn wins(&self, at: &Position) -> Found<bool> {
+        let decide = || {
+            if let Some(wins) = self.ending(at)? {
+                return Ok(wins);
+            }
+            let moves = self.moves(at)?;
+            let mut otherwise = Ok(false);
+            for played in &moves {
+                match self.wins(&self.after(at, &played.clone()?)?) {
+                    Ok(true) => {}
+                    Ok(false) => return Ok(true),
+                    Err(Gap::Error) if self.lenient => otherwise = Err(Gap::Error),
+                    Err(gap) => return Err(gap),
+                }
+            }
+            match &self.game(at).then {
+                _ if !moves.is_empty() => otherwise,
+                None => Ok(at.misere),
+                Some(then) => self.setup_wins(
+                    when(then.turn.is_none(), then)?,
+                    at.turn,
+                    at.misere,
+                    &at.scope(&[]),
+                ),
+            }
+        };
+        Ok(self.solve(at, || decide().map(i128::from))? == 1)
+    }
+
+    fn value(&self, at: &Position) -> Found<i128> {
+        self.solve(at, || {
+            if let Some(wins) = self.ending(at)? {
+                return when(!wins, 0);
+            }
+            let options = self.moves(at)?.into_iter().map(|m| self.value(&self.after(at, &m?)?));
+            let options: Vec<_> = options.collect::<Found<_>>()?;
+            match &self.game(at).then {
+                Some(then) if options.is_empty() => {
+                    self.setup_value(when(then.turn.is_none(), then)?, &at.scope(&[]))
+                }
+                _ => Ok(ops::mex(&options)),
+            }
+        })
+    }
+
+    /// Remembers answers, and makes a position that is met within its own search an error.
+    fn solve(&self, at: &Position, search: impl FnOnce() -> Found<i128>) -> Found<i128> {
+        if self.nim == Some(at.game) && !at.misere {
+            let value = int(&ops::apply(Op::NimSum, &at.state)?)?;
+            return Ok(if at.turn.is_some() { (value != 0).into() } else { value });
+        }
+        if let Some(known) = self.solved.borrow().get(at) {
+            return known.ok_or(Gap::Error);
+        }
+        self.solved.borrow_mut().insert(at.clone(), None);
+        let answer = self.step(search);
+        match answer {
+            Ok(answer) => self.solved.borrow_mut().insert(at.clone(), Some(answer)),
+            Err(_) => self.solved.borrow_mut().remove(at),
+        };
+        answer
+    }
+
+    pub(super) fn winner(&self, setup: &Setup, scope: &Scope) -> Found<Player> {
+        let first = self.first(setup, scope)?;
+        Ok(if self.setup_wins(setup, Some(first), false, scope)? { first } else { first.other() })
+    }
+
+    fn setup_wins(
+        &self,
+        setup: &Setup,
+        turn: Option<Player>,
+        misere: bool,
+        scope: &Scope,
+    ) -> Found<bool> {
+        match &setup.parts[..] {
+            [part] => self.wins(&self.start(part, turn, misere || setup.misere, scope)?.0),
+            _ => Ok(self.setup_value(when(!misere, setup)?, scope)? != 0),
+        }
+    }
+
+    pub(super) fn setup_value(&self, setup: &Setup, scope: &Scope) -> Found<i128> {
+        let mut parts = when(!setup.misere && !setup.parts.is_empty(), setup.parts.iter())?;
+        parts.try_fold(0, |sum, part| {
+            Ok(sum ^ self.value(&self.start(part, None, false, scope)?.0)?)
+        })
+    }
+}
+
+fn settle(value: Value, ty: &Type) -> Found<Value> {
+    match ty {
+        Type::Bag => ops::apply(Op::Sort, &[value]),
+        Type::List(inner) => {
+            let settled = items(&value)?.iter().map(|item| settle(item.clone(), inner));
+            settled.collect::<Found<_>>().map(Value::List)
+        }
+        _ => Ok(value),
+    }
+}

@@ -1,0 +1,128 @@
+//! The operations, straight from their definitions: in 128 bits, with every list built.
+
+use super::{Found, Gap, boolean, int, ints, items};
+use crate::core::{Op, Value};
+
+/// The longest list that brute force builds.
+const LONGEST: i128 = 5_000;
+
+pub fn apply(op: Op, args: &[Value]) -> Found<Value> {
+    let natural = |value| int(value).and_then(|n| when(n >= 0, n));
+    let truth = |b| Ok(Value::Bool(b));
+    let list = |items: Vec<Value>| small(items.len() as i128).map(|_| Value::List(items));
+    match (op, args) {
+        (Op::Not, [a]) => truth(!boolean(a)?),
+        (Op::Eq, [a, b]) => truth(a == b),
+        (Op::Ne, [a, b]) => truth(a != b),
+        (Op::Lt, [a, b]) => truth(int(a)? < int(b)?),
+        (Op::Le, [a, b]) => truth(int(a)? <= int(b)?),
+        (Op::Gt, [a, b]) => truth(int(a)? > int(b)?),
+        (Op::Ge, [a, b]) => truth(int(a)? >= int(b)?),
+        (Op::Neg, [a]) => number(-int(a)?),
+        (Op::Add, [a, b]) => number(int(a)? + int(b)?),
+        (Op::Sub, [a, b]) => number(int(a)? - int(b)?),
+        (Op::Mul, [a, b]) => number(int(a)? * int(b)?),
+        (Op::Div, [a, b]) => number(floor(int(a)?, int(b)?)?),
+        (Op::Mod, [a, b]) => number(int(a)? - int(b)? * floor(int(a)?, int(b)?)?),
+        (Op::Pow, [a, b]) => number(int(a)?.saturating_pow(small(natural(b)?)? as u32)),
+        (Op::Abs, [a]) => number(int(a)?.abs()),
+        (Op::Even, [a]) => truth(int(a)? & 1 == 0),
+        (Op::Odd, [a]) => truth(int(a)? & 1 == 1),
+        (Op::Isqrt, [a]) => number(natural(a)?.isqrt()),
+        (Op::IsPow2, [a]) => int(a).map(|a| Value::Bool((0..63).any(|k| a == 1 << k))),
+        (Op::FloorPow2, [a]) => {
+            let a = int(a)?;
+            number((0..63).map(|k| 1 << k).rfind(|&power| power <= a).ok_or(Gap::Error)?)
+        }
+        (Op::Xor, [a, b]) => number(natural(a)? ^ natural(b)?),
+        (Op::BitAnd, [a, b]) => number(natural(a)? & natural(b)?),
+        (Op::Bit, [a, b]) => number(natural(a)? / (1 << natural(b)?.min(100)) % 2),
+        (Op::Popcount, [a]) => number(natural(a)?.count_ones().into()),
+        (Op::List, _) => list(args.to_vec()),
+        (Op::Range, [a, b]) => {
+            small(int(b)? - int(a)?)?;
+            list((int(a)?..=int(b)?).map(number).collect::<Found<_>>()?)
+        }
+        (Op::Repeat, [a, b]) => list(vec![a.clone(); small(natural(b)?)?]),
+        (Op::Index, [a, b]) => element(items(a)?, int(b)?),
+        (Op::Slice, [a, b, c]) => slice(items(a)?, int(b)?, int(c)?),
+        (Op::SliceFrom, [a, b]) => slice(items(a)?, int(b)?, items(a)?.len() as i128),
+        (Op::Join, [a, b]) => list([items(a)?, items(b)?].concat()),
+        (Op::Flatten, [a]) => {
+            list(items(a)?.iter().map(items).collect::<Found<Vec<_>>>()?.concat())
+        }
+        (Op::Sort, [a]) => {
+            let mut sorted = ints(a)?;
+            sorted.sort();
+            list(sorted.into_iter().rev().map(number).collect::<Found<_>>()?)
+        }
+        (Op::In, [a, b]) => truth(items(b)?.contains(a)),
+        (Op::Len, [a]) => number(items(a)?.len() as i128),
+        (Op::Sum, [a]) => ints(a)?.iter().try_fold(Value::Int(0), |sum, n| number(int(&sum)? + n)),
+        (Op::Min, [a]) => number(ints(a)?.into_iter().min().ok_or(Gap::Error)?),
+        (Op::Max, [a]) => number(ints(a)?.into_iter().max().ok_or(Gap::Error)?),
+        (Op::NimSum, [a]) => number(items(a)?.iter().try_fold(0, |sum, n| Ok(sum ^ natural(n)?))?),
+        (Op::Mex, [a]) => number(mex(&ints(a)?)),
+        (Op::Count, [a]) => {
+            number(items(a)?.iter().map(|b| boolean(b).map(i128::from)).sum::<Found<_>>()?)
+        }
+        (Op::Lists, [a, b]) => words(natural(a)?, ints(b)?, |_| true),
+        (Op::Bags, [a, b]) => words(natural(a)?, ints(b)?, descends),
+        (Op::Partitions, [a, b]) => {
+            let total = int(a)?;
+            let digits = (0..=small(total)? as i128).collect();
+            words(natural(b)?, digits, |word| descends(word) && word.iter().sum::<i128>() == total)
+        }
+        _ => Err(Gap::Error),
+    }
+}
+
+pub fn mex(values: &[i128]) -> i128 {
+    (0..).find(|n| !values.contains(n)).unwrap()
+}
+
+pub fn number(n: i128) -> Found<Value> {
+    n.try_into().map(Value::Int).map_err(|_| Gap::Error)
+}
+
+/// The value, or an error unless the condition holds.
+pub fn when<T>(condition: bool, value: T) -> Found<T> {
+    if condition { Ok(value) } else { Err(Gap::Error) }
+}
+
+fn small(n: i128) -> Found<usize> {
+    if n > LONGEST { Err(Gap::TooBig) } else { Ok(n.max(0) as usize) }
+}
+
+fn floor(a: i128, b: i128) -> Found<i128> {
+    (a * b.signum()).checked_div_euclid(b.abs()).ok_or(Gap::Error)
+}
+
+fn element(items: &[Value], index: i128) -> Found<Value> {
+    (1..).zip(items).find(|(at, _)| *at == index).map(|(_, item)| item.clone()).ok_or(Gap::Error)
+}
+
+fn slice(items: &[Value], from: i128, to: i128) -> Found<Value> {
+    (from..=to).map(|index| element(items, index)).collect::<Found<_>>().map(Value::List)
+}
+
+fn descends(word: &[i128]) -> bool {
+    word.windows(2).all(|pair| pair[0] >= pair[1])
+}
+
+fn words(size: i128, digits: Vec<i128>, keep: impl Fn(&[i128]) -> bool) -> Found<Value> {
+    let mut words = vec![vec![]];
+    for _ in 0..small(size)? {
+        small((words.len() * digits.len()) as i128)?;
+        let longer = |word: &Vec<i128>| -> Vec<_> {
+            digits.iter().map(|digit| [&word[..], &[*digit]].concat()).collect()
+        };
+        words = words.iter().flat_map(longer).collect();
+    }
+    words.sort();
+    words.dedup();
+    words.retain(|word| keep(word));
+    let list =
+        |word: Vec<i128>| word.into_iter().map(number).collect::<Found<_>>().map(Value::List);
+    words.into_iter().map(list).collect::<Found<_>>().map(Value::List)
+}

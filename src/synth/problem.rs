@@ -1,0 +1,163 @@
+//! Lowers the features and the permitted moves, by putting them in a strategy for the type checker.
+
+use super::features::{Feature, features};
+use super::text::{Draft, call, fresh, one_line, slice};
+use super::{Failure, Request};
+use crate::core::{
+    Action, Claim, Clause, Expr, ExprKind, Game, Setup, Statement, Strategy, StrategyId, Type,
+};
+use crate::syntax::{ast, parse_expr};
+use crate::types::Module;
+
+/// A request in core form.
+pub struct Problem {
+    /// Its claim names the strategy under repair, which has no clause if there is none.
+    pub module: Module,
+    pub features: Vec<Feature>,
+    /// Each feature, over the locals that [`localise`] describes.
+    pub exprs: Vec<Expr>,
+    /// Those of the strategy under repair, over the same locals.
+    pub invariants: Vec<Expr>,
+    pub among: Option<Vec<Permitted>>,
+    /// For each parameter of the game, whether a rule may depend on it.
+    pub visible: Vec<bool>,
+    pub repairs: bool,
+    /// Whether the strategy under repair looks at the opponent's last move.
+    pub reads_last: bool,
+}
+
+/// A move of `--among`: its index, and for each argument a feature or else any value.
+pub type Permitted = (usize, Vec<Option<usize>>);
+
+/// A move of `--among` as written, with `None` for `_`.
+type Written = (String, Vec<Option<String>>);
+
+impl Problem {
+    pub fn new(request: &Request, draft: &Draft) -> Result<Problem, Failure> {
+        let written = request.among.map(|text| permitted(text, &draft.rules)).transpose()?;
+        let moves = written.iter().flatten().map(|(name, args)| {
+            let args: Vec<_> = args.iter().map(|arg| arg.clone().unwrap_or("0".into())).collect();
+            format!("  when true: play {}\n", call(name, &args))
+        });
+        let (moves, mut features) = (moves.collect::<String>(), features(draft));
+        let local = fresh("value", |name| draft.is_taken(name));
+        let line = |feature: &Feature| {
+            format!("  when true: {{ let {local} = {}; play solver }}\n", feature.text(false))
+        };
+        let range = draft.range.given();
+        draft.load(&draft.text(&moves, &range))?;
+        // A feature is ill typed if a name of the user's hides a built-in one that it needs.
+        let mut module = loop {
+            let text =
+                draft.text(&(features.iter().map(line).collect::<String>() + &moves), &range);
+            let rejected = match draft.load(&text) {
+                Ok(module) => break module,
+                Err(rejected) => rejected,
+            };
+            let spans = rejected.diagnostics.iter().filter_map(|error| error.span);
+            let lines = spans.map(|span| rejected.sources.location(span).line.saturating_sub(1));
+            let faulty: Vec<&str> = lines.filter_map(|line| text.lines().nth(line)).collect();
+            let before = features.len();
+            features.retain(|feature| !faulty.contains(&line(feature).trim_end()));
+            if features.len() == before {
+                return Err(rejected.into());
+            }
+        };
+
+        let claim = module.claims[0].clone();
+        let id = claim.statement.strategy().map_or(0, |(id, _)| *id);
+        let Strategy { clauses, invariants, .. } = &mut module.program.strategies[id];
+        let count = features.len() + written.as_ref().map_or(0, Vec::len);
+        let (mut exprs, mut among) = (Vec::new(), Vec::new());
+        let mut written_moves = written.iter().flatten();
+        for clause in clauses.drain(..count) {
+            let Clause::Rule(rule) = clause else { continue };
+            match rule.action {
+                Action::Block(block) => exprs.extend(block.into_iter().find_map(|it| match it {
+                    Clause::Let { value, .. } => Some(value),
+                    Clause::Rule(_) => None,
+                })),
+                Action::Play(index, args) => {
+                    let texts = written_moves.next().into_iter().flat_map(|(_, texts)| texts);
+                    let fixed = args.into_iter().zip(texts).map(|(arg, text)| {
+                        features.push(Feature::given(text.as_ref()?));
+                        exprs.push(arg);
+                        Some(exprs.len() - 1)
+                    });
+                    among.push((index, fixed.collect()));
+                }
+                _ => {}
+            }
+        }
+        let (mut invariants, repairs) = (invariants.clone(), request.repair.is_some());
+        let visible = draft.rules.params.iter().enumerate().map(|(at, param)| {
+            let reads = |expr: &Expr| expr.contains(&|kind| *kind == ExprKind::Param(at));
+            param.read || repairs || exprs.iter().any(reads)
+        });
+        let visible = visible.collect();
+        exprs.iter_mut().chain(&mut invariants).for_each(|expr| localise(expr, &draft.rules));
+        let reads_last = module.program.for_claim(&claim).0.reads_last_move();
+        let among = written.map(|_| among);
+        Ok(Problem { module, features, exprs, invariants, among, visible, repairs, reads_last })
+    }
+
+    pub fn claim(&self) -> &Claim {
+        &self.module.claims[0]
+    }
+
+    /// The player, the game and the strategy of the claim.
+    pub fn contest(&self) -> (&Expr, &Setup, &(StrategyId, Vec<Expr>)) {
+        match &self.claim().statement {
+            Statement::Wins { player, game, by: Some(by) } => (player, game, by),
+            _ => unreachable!("a draft claims a win by its strategy"),
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.module.program.games[self.contest().1.parts[0].game]
+    }
+}
+
+/// Makes an expression of a strategy see only locals: the game's parameters, its fields, the turn,
+/// and then the strategy's parameters.
+fn localise(expr: &mut Expr, game: &Game) {
+    let turn = game.params.len() + game.fields.len();
+    match expr.kind {
+        ExprKind::Param(at) => expr.kind = ExprKind::Local(at),
+        ExprKind::Field(at) => expr.kind = ExprKind::Local(game.params.len() + at),
+        ExprKind::Turn => expr.kind = ExprKind::Local(turn),
+        ExprKind::Local(at) => expr.kind = ExprKind::Local(turn + 1 + at),
+        _ => expr.children_mut().into_iter().for_each(|child| localise(child, game)),
+    }
+}
+
+/// Reads `--among`. A move without its arguments has `_` for each.
+fn permitted(text: &str, game: &Game) -> Result<Vec<Written>, Failure> {
+    let usage = || Failure::Usage("--among takes moves, such as 'place(1), take(_, 2)'".into());
+    let text = format!("[{}]", one_line(text));
+    let parsed = parse_expr(&text, 0);
+    let (ast::ExprKind::List(items), []) = (&parsed.tree.kind, &parsed.errors[..]) else {
+        return Err(usage());
+    };
+    let one = |item: &ast::Expr| {
+        let (name, args) = match &item.kind {
+            ast::ExprKind::Name(name) => (&name.text, &[][..]),
+            ast::ExprKind::Call(name, args) => (&name.text, &args[..]),
+            _ => return Err(usage()),
+        };
+        let args = args.iter().map(|arg| slice(&text, arg.span));
+        let mut args: Vec<_> = args.map(|arg| (arg != "_").then(|| arg.to_string())).collect();
+        if let Some(family) = game.moves.iter().find(|family| family.name == *name) {
+            if args.is_empty() {
+                args.resize(family.args.len(), None);
+            }
+            if family.args.iter().zip(&args).any(|(it, arg)| arg.is_none() && it.ty != Type::Int) {
+                let message =
+                    format!("in --among, only an integer argument of `{name}` can be `_`");
+                return Err(Failure::Usage(message));
+            }
+        }
+        Ok((name.clone(), args))
+    };
+    if items.is_empty() { Err(usage()) } else { items.iter().map(one).collect() }
+}

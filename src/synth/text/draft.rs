@@ -1,0 +1,243 @@
+//! A strategy file with a gap for its rules.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+
+use super::imports::{Address, Scope, Source};
+use super::{Range, call, fresh, names, one_line, slice};
+use crate::core::{Def, ExprKind, Value};
+use crate::syntax::ast::{self, Item};
+use crate::syntax::{self, Kind};
+use crate::synth::{Failure, Request};
+use crate::types::{self, Files, Module, Query, Rejected};
+
+/// All of the file but the rules that are being looked for.
+pub struct Draft<'r> {
+    request: &'r Request<'r>,
+    pub range: Range,
+    pub game: String,
+    pub player: String,
+    /// The rules of the game, without its start.
+    pub rules: crate::core::Game,
+    /// What the strategy calls each parameter of the game.
+    pub slots: Vec<Slot>,
+    /// The definitions of the user's file.
+    pub defs: Vec<Def>,
+    name: String,
+    /// The games in the pattern, each with the number of its parameters.
+    parts: Vec<(String, usize)>,
+    base: Option<Base>,
+    scope: Scope,
+    imports: BTreeSet<Address>,
+}
+
+/// A place in the strategy's pattern.
+pub struct Slot {
+    /// `None` where the strategy under repair has a literal.
+    pub name: Option<String>,
+    /// What stands there if no new rule uses the name.
+    idle: String,
+}
+
+/// The text of the strategy under repair.
+struct Base {
+    params: String,
+    args: String,
+    clauses: String,
+}
+
+/// The files, with a text that is on no disk.
+struct Overlay<'o>(&'o Path, &'o str, &'o dyn Files);
+
+impl Files for Overlay<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if path == self.0 { Ok(self.1.into()) } else { self.2.read(path) }
+    }
+}
+
+impl<'r> Draft<'r> {
+    /// Checks the pieces of the request, and puts them together.
+    pub fn new(request: &'r Request<'r>) -> Result<Draft<'r>, Failure> {
+        let Request { file, files, range, .. } = *request;
+        let (game, expr) = (Some(request.game), Some(request.player));
+        let query = Query { file, range, game, expr, play_out: true, ..Query::default() };
+        let answer = types::query(&query, files)?;
+        let (Some(setup), Some((_, crate::core::Type::Player))) = (&answer.game, &answer.expr)
+        else {
+            return Err(Failure::Usage("--player must be P1, P2 or an expression for one".into()));
+        };
+        let rules = answer.program.games[setup.parts[0].game].clone();
+        let (game, player) = (one_line(request.game), one_line(request.player));
+        let mut scope =
+            file.map_or_else(Scope::default, |file| Scope::of(Address::File(file.into()), files));
+        let range = Range::new(range, request.options.up_to);
+        let pieces = format!("{game} {player} {} {}", range.given(), request.among.unwrap_or(""));
+        scope.add_library(&pieces, "games.", files);
+
+        let mut slots: Vec<Slot> = Vec::new();
+        for (param, arg) in rules.params.iter().zip(&setup.parts[0].args) {
+            let name = fresh(&param.name.replace('.', "_"), |name| {
+                rules.fields.iter().any(|field| field.name == name)
+                    || slots.iter().any(|slot| slot.name.as_deref() == Some(name))
+            });
+            let idle = match &arg.kind {
+                ExprKind::Const(Value::Int(n @ 0..)) => n.to_string(),
+                _ => "_".into(),
+            };
+            slots.push(Slot { name: Some(name), idle });
+        }
+        let parts = parts(&syntax::parse_expr(&game, 0).tree, &scope);
+        let defs = file.map(|file| types::load(file, files)).transpose()?;
+        let defs = defs.map_or_else(Vec::new, |module| module.program.defs);
+        let defs = defs.into_iter().filter(|def| def.body.origin.0.file == 0).collect();
+        let (imports, name) = (scope.needs(&pieces), "found".to_string());
+        let mut draft = Draft {
+            request,
+            range,
+            game,
+            player,
+            rules,
+            slots,
+            defs,
+            name,
+            parts,
+            base: None,
+            scope,
+            imports,
+        };
+        if let Some(repair) = request.repair {
+            draft.adopt(&one_line(repair))?;
+        }
+        let used = draft.text("", "");
+        let used = &names(&used);
+        let twice = |name: &str| used.iter().filter(|used| **used == name).count();
+        let own = draft.name.clone();
+        draft.name = fresh(&own, |name| twice(name) > if name == own { 2 } else { 0 });
+        Ok(draft)
+    }
+
+    /// Takes the heading and the clauses of the strategy to be repaired.
+    fn adopt(&mut self, call: &str) -> Result<(), Failure> {
+        let (files, parsed) = (self.request.files, syntax::parse_call(call, 0));
+        let (Some(ast::Call { name, .. }), []) = (parsed.tree, &parsed.errors[..]) else {
+            let message = "--repair takes a strategy's name, with its arguments if it has any";
+            return Err(Failure::Usage(message.into()));
+        };
+        self.scope.add_library(&name.text, "", files);
+        let Some((source, Item::Strategy(strategy))) = self.scope.find(&name.text) else {
+            let message = format!("there is no strategy `{}`; --file says where it is", name.text);
+            return Err(Failure::Usage(message));
+        };
+        let pattern: Vec<_> =
+            strategy.pattern.iter().map(|part| (part.name.text.clone(), part.args.len())).collect();
+        let (Some([params, heading, clauses]), true) =
+            (sections(source, strategy), pattern == self.parts)
+        else {
+            let message = format!("`{}` is not a strategy for `{}`", name.text, self.rules.name);
+            return Err(Failure::Usage(message));
+        };
+        let whole = format!("{params} {heading} {clauses}");
+        let used = names(&whole);
+        let args = strategy.pattern.iter().flat_map(|part| &part.args);
+        for (slot, arg) in self.slots.iter_mut().zip(args) {
+            slot.idle = slice(&source.text, arg.span).into();
+            slot.name = match &arg.kind {
+                ast::ExprKind::Name(name) if name.text != "_" => Some(name.text.clone()),
+                ast::ExprKind::Name(_) => {
+                    slot.name.as_ref().map(|name| fresh(name, |name| used.contains(&name)))
+                }
+                _ => None,
+            };
+        }
+        let args = call[name.span.end as usize..].to_string();
+        self.imports.extend(Scope::of(source.address.clone(), files).needs(&whole));
+        self.imports.extend(self.scope.needs(&args));
+        self.name = format!("{}_repaired", name.text);
+        let clauses = clauses.trim_end().trim_start_matches(' ');
+        let clauses = match clauses.strip_prefix('\n') {
+            Some(lines) => format!("{lines}\n"),
+            None => format!("  {clauses}\n"),
+        };
+        self.base = Some(Base { params: params.trim().into(), args, clauses });
+        Ok(())
+    }
+
+    /// The file, with these lines as the strategy's first and with this range in its claim.
+    pub fn text(&self, rules: &str, range: &str) -> String {
+        let (params, args, clauses) = match &self.base {
+            Some(Base { params, args, clauses }) => (&**params, &**args, &**clauses),
+            None => Default::default(),
+        };
+        let Draft { name, game, player, .. } = self;
+        let range = if range.is_empty() { String::new() } else { format!("for {range}:\n  ") };
+        let player = if player.contains(' ') { format!("({player})") } else { player.clone() };
+        format!(
+            "{}\nstrategy {name}{params} for {} {{\n{rules}{clauses}}}\n\n\
+             claim {name}_wins {{\n  {range}{player} wins {game} by {name}{args}\n}}\n",
+            self.imports(rules),
+            self.pattern(rules),
+        )
+    }
+
+    /// Reads and checks a text as the file that will be written.
+    pub fn load(&self, text: &str) -> Result<Module, Rejected> {
+        let path = self.request.output.unwrap_or(Path::new("<synth>"));
+        types::load(path, &Overlay(path, text, self.request.files))
+    }
+
+    /// Whether a name already means something in the strategy.
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.rules.fields.iter().any(|field| field.name == name)
+            || self.slots.iter().any(|slot| slot.name.as_deref() == Some(name))
+            || self.scope.find(name).is_some()
+    }
+
+    fn imports(&self, rules: &str) -> String {
+        let folder = self.request.output.and_then(Path::parent);
+        let imports = &self.imports | &self.scope.needs(rules);
+        imports.iter().map(|address| address.line(folder)).collect()
+    }
+
+    fn pattern(&self, rules: &str) -> String {
+        let used = names(rules);
+        let mut slots = self.slots.iter().map(|slot| {
+            slot.name.clone().filter(|name| used.contains(&&**name)).unwrap_or(slot.idle.clone())
+        });
+        let part = |(name, arity): &(String, usize)| {
+            call(name, &slots.by_ref().take(*arity).collect::<Vec<_>>())
+        };
+        self.parts.iter().map(part).collect::<Vec<_>>().join(" + ")
+    }
+}
+
+/// The games that a game expression adds up, each with the number of its parameters.
+fn parts(game: &ast::Expr, scope: &Scope) -> Vec<(String, usize)> {
+    let inner = |games: &[ast::Expr]| games.iter().flat_map(|game| parts(game, scope)).collect();
+    syntax::with_stack(|| match &game.kind {
+        ast::ExprKind::Name(name) => vec![(name.text.clone(), 0)],
+        ast::ExprKind::Call(name, args) => match scope.find(&name.text) {
+            None if name.text == "played_out" => inner(args),
+            _ => vec![(name.text.clone(), args.len())],
+        },
+        ast::ExprKind::At(game, _) | ast::ExprKind::Misere(game) => parts(game, scope),
+        ast::ExprKind::Binary(_, sides) => inner(&sides[..]),
+        _ => Vec::new(),
+    })
+}
+
+/// The text of a strategy's parameters, of its pattern and of its clauses.
+fn sections<'s>(source: &'s Source, strategy: &ast::Strategy) -> Option<[&'s str; 3]> {
+    let (start, tokens) = (strategy.name.span.end, syntax::parse(&source.text, 0).tokens);
+    let mut tokens = tokens.iter().skip_while(|token| token.span.start < start);
+    let keyword = tokens.find(|token| token.kind == Kind::For)?.span;
+    let open = tokens.find(|token| token.kind == Kind::OpenBrace)?.span;
+    let mut depth = 1;
+    let close = tokens.find(|token| {
+        depth += i32::from(token.kind == Kind::OpenBrace);
+        depth -= i32::from(token.kind == Kind::CloseBrace);
+        depth == 0
+    })?;
+    let ranges = [(start, keyword.start), (keyword.end, open.start), (open.end, close.span.start)];
+    Some(ranges.map(|(from, to)| &source.text[from as usize..to as usize]))
+}

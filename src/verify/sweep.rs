@@ -1,0 +1,98 @@
+//! Plays a large contest in order of a measure, in little memory and on all threads.
+//!
+//! It only ever says that all is well. If a node fails, or a move does not raise the measure, the
+//! breadth-first search takes over, and finds the shortest line if there is one.
+
+use super::contest::Contest;
+use super::referee::{Referee, Step, Tally};
+use crate::budget::Stop;
+use crate::engine::{Found, Halt, Measure, Run, Sweep, Visitor};
+
+/// Plays nodes, and calls `observe` after each. It shares no cache line with another thread's.
+#[repr(align(128))]
+struct Sweeper<'s, 'a, F> {
+    referee: &'s mut Referee<'a>,
+    contest: &'s Contest<'a>,
+    measure: Measure,
+    observe: F,
+    packed: Vec<u64>,
+    spare: Vec<i64>,
+}
+
+/// Whether the strategy succeeded, and what was counted on the way.
+pub fn in_parallel<'a>(
+    referee: &mut Referee<'a>,
+    contest: &Contest<'a>,
+    measure: Measure,
+) -> (Result<bool, Stop>, Tally) {
+    let (engine, threads) = (referee.machine.engine, rayon::current_num_threads());
+    let mut helpers: Vec<Referee> =
+        (1..threads).map(|_| Referee::new(engine, referee.lemmas)).collect();
+    for helper in &mut helpers {
+        helper.take_job(referee.machine.meter.job);
+        helper.begin(contest);
+    }
+    let sweep = start(referee, contest, measure, threads);
+    let referees = [referee].into_iter().chain(&mut helpers);
+    let mut sweepers: Vec<_> = referees
+        .map(|referee| Sweeper::new(referee, contest, measure, |_: &mut Referee| Ok(())))
+        .collect();
+    let result = sweep.and_then(|mut sweep| sweep.run_in_parallel(&mut sweepers));
+    let mut tally = Tally::default();
+    sweepers.iter_mut().for_each(|sweeper| tally.add(&sweeper.referee.take_tally()));
+    match result {
+        Err(Halt::Stop(stop)) => (Err(stop), tally),
+        result => (Ok(result.unwrap_or(false)), tally),
+    }
+}
+
+/// Plays every node on this thread, in an order that depends on nothing but the contest.
+pub fn in_order<'a>(
+    referee: &mut Referee<'a>,
+    contest: &Contest<'a>,
+    measure: Measure,
+    observe: impl FnMut(&mut Referee<'a>) -> Run<()>,
+) -> Run<()> {
+    start(referee, contest, measure, 1)?
+        .run(&mut Sweeper::new(referee, contest, measure, observe))
+        .map(drop)
+}
+
+fn start<'a>(
+    referee: &Referee<'a>,
+    contest: &Contest,
+    measure: Measure,
+    threads: usize,
+) -> Run<Sweep<'a>> {
+    let level = measure.of(contest.game, &contest.seat.start.state);
+    Ok(Sweep::new(referee.machine.engine.budget, threads, level, &contest.root())?)
+}
+
+impl<'s, 'a, F> Sweeper<'s, 'a, F> {
+    fn new(
+        referee: &'s mut Referee<'a>,
+        contest: &'s Contest<'a>,
+        measure: Measure,
+        observe: F,
+    ) -> Self {
+        Sweeper { referee, contest, measure, observe, packed: Vec::new(), spare: Vec::new() }
+    }
+}
+
+impl<'a, F: FnMut(&mut Referee<'a>) -> Run<()>> Visitor for Sweeper<'_, 'a, F> {
+    #[inline]
+    fn visit(&mut self, key: &[u64], found: &mut Found) -> Run<bool> {
+        match self.referee.step(self.contest, key)? {
+            Step::Moves(mover, memory) if self.referee.all_sound() => {
+                for played in self.referee.moves.iter() {
+                    self.packed.clear();
+                    self.contest.pack(mover, memory, played, &mut self.packed, &mut self.spare);
+                    found.add(self.measure.of(self.contest.game, played.state), &self.packed);
+                }
+            }
+            Step::Over => {}
+            Step::Moves(..) | Step::Fails(_) => return Ok(false),
+        }
+        (self.observe)(self.referee).map(|()| true)
+    }
+}

@@ -1,0 +1,168 @@
+import Winproof.Checker.Decode
+import Winproof.Checker.Kernel
+
+/-!
+# The command `kernel_check`
+
+`kernel_check proof : program, statement from "…"` turns the text of a certificate into `Evidence`,
+and into theorems that the kernel checks with `decide +kernel`. It ends with
+`theorem proof : program.Satisfies statement`. The kernel checks all that this command writes, so
+nothing in this file is trusted.
+-/
+
+namespace Winproof.Checker
+
+open Lean Core
+
+/-! ## Reading the certificate -/
+
+structure Gathered where
+  theorems : List Theorem := []
+  facts : Array (Position × Nat) := #[]
+  nodes : Array (Visited × Nat) := #[]
+  values : List Value := []
+  line : Array Played := #[]
+
+/-- Notes a line that the streaming checker has accepted, given its state before the line. -/
+def Gathered.note (g : Gathered) : State → Line → Gathered
+  | _, .theorems theorems => { g with theorems }
+  | _, .instance values => { g with values }
+  | _, .play m => { g with line := g.line.push m }
+  | .body _ _ b, .fact table state turn label =>
+    { g with facts := g.facts ++ (b.tables[table]?.map fun t => (⟨state, turn, t⟩, label)).toArray }
+  | .body _ _ { progress := .verifying _ (some block), .. }, .at state turn memory last =>
+    let position := ⟨state, some turn, block.game.start.position.table⟩
+    let node := block.memories[memory]?.map fun m => ((g.values, ⟨position, m, last⟩), 0)
+    { g with nodes := g.nodes ++ node.toArray }
+  | _, _ => g
+
+def gather (text : String) : M Gathered := do
+  let mut g : Gathered := {}
+  let mut state := State.start
+  for text in text.splitOn "\n" do
+    if let some json ← Json.parseLine text.toUTF8 0 then
+      let line ← Decode.line none json
+      g := g.note state line
+      state ← state.step line
+  discard state.finish
+  return g
+
+/-- Ranks items in order, keeps the first of each key, and groups them by increasing digest. -/
+def buckets {α : Type} [BEq α] [Hashable α] (digest : α → Nat) (items : Array (α × Nat)) :
+    List (Nat × List (Entry α)) := Id.run do
+  let mut seen : Std.HashSet α := {}
+  let mut groups : Std.HashMap Nat (List (Entry α)) := {}
+  for ((key, label), rank) in items.zipIdx do
+    unless seen.contains key do
+      seen := seen.insert key
+      groups := groups.alter (digest key) fun es => ⟨key, rank, label⟩ :: es.getD []
+  return groups.toList.mergeSort (·.1 ≤ ·.1)
+
+/-! ## Writing terms -/
+
+private def app (f : Name) (args : List Term) : Term := Syntax.mkCApp f args.toArray
+
+private def natTerm (n : Nat) : Term :=
+  ⟨mkNode ``rawNatLit #[mkAtom "nat_lit", Syntax.mkNumLit (toString n)]⟩
+
+private def listTerm {α : Type} (term : α → Term) (l : List α) : Term :=
+  l.foldr (fun a rest => app ``List.cons [term a, rest]) (app ``List.nil [])
+
+private def optionTerm {α : Type} (term : α → Term) : Option α → Term
+  | none => app ``Option.none []
+  | some a => app ``Option.some [term a]
+
+private def playerTerm : Player → Term
+  | .P1 => app ``Player.P1 []
+  | .P2 => app ``Player.P2 []
+
+private partial def valueTerm : Value → Term
+  | .int (.ofNat n) => app ``Value.int [app ``Int.ofNat [natTerm n]]
+  | .int (.negSucc n) => app ``Value.int [app ``Int.negSucc [natTerm n]]
+  | .bool b => app ``Value.bool [quote b]
+  | .player p => app ``Value.player [playerTerm p]
+  | .list items => app ``Value.list [listTerm valueTerm items]
+
+private def positionTerm (p : Position) : Term :=
+  app ``Position.mk [listTerm valueTerm p.state, optionTerm playerTerm p.turn, app ``Table.mk
+    [natTerm p.table.game, listTerm (optionTerm valueTerm) p.table.params, quote p.table.misere]]
+
+private def playedTerm (m : Played) : Term :=
+  app ``Played.mk [natTerm m.index, listTerm valueTerm m.args]
+
+private def visitedTerm : Visited → Term
+  | (values, n) =>
+    let call (c : Call) := app ``Call.mk [natTerm c.index, listTerm valueTerm c.args]
+    let frame : Frame → Term
+      | .watch c => app ``Frame.watch [call c]
+      | .imagine c => app ``Frame.imagine [call c]
+    let memory := app ``Memory.mk [listTerm frame n.memory.frames, call n.memory.active]
+    app ``Prod.mk [listTerm valueTerm values,
+      app ``Node.mk [positionTerm n.position, memory, optionTerm playedTerm n.last]]
+
+private def theoremTerm : Theorem → Term
+  | .bouton => app ``Theorem.bouton []
+  | .tallestStack => app ``Theorem.tallestStack []
+  | .topBit => app ``Theorem.topBit []
+
+/-! ## Writing declarations -/
+
+/-- The most entries that one declaration checks, unless they share a digest. -/
+private def chunk : Nat := 24
+
+/-- A tree as a term, with the definitions of its subtrees and the proof that it passes a test. -/
+private structure Written where
+  tree : Term
+  passes : Term
+  definitions : Array Command
+  checks : Array Command
+  deriving Inhabited
+
+section
+variable {α : Type} (type test : Term) (keyTerm : α → Term)
+
+private partial def treeTerm (groups : List (Nat × List (Entry α))) : Term :=
+  match groups.splitAt (groups.length / 2) with
+  | (below@(_ :: _), rest@((pivot, _) :: _)) =>
+    app ``Tree.fork [natTerm pivot, treeTerm below, treeTerm rest]
+  | _ =>
+    let entry (e : Entry α) := app ``Entry.mk [keyTerm e.key, natTerm e.rank, natTerm e.label]
+    app ``Tree.leaf [listTerm entry (groups.flatMap (·.2))]
+
+private partial def write (name : Name) (first : Nat) (groups : List (Nat × List (Entry α))) :
+    MacroM Written := do
+  if let (true, below@(_ :: _), rest@((pivot, _) :: _)) :=
+      (decide ((groups.flatMap (·.2)).length > chunk), groups.splitAt (groups.length / 2)) then
+    let a ← write name first below
+    let b ← write name (first + below.length) rest
+    return ⟨app ``Tree.fork [natTerm pivot, a.tree, b.tree],
+      app ``Tree.Passes.fork [a.passes, b.passes],
+      a.definitions ++ b.definitions, a.checks ++ b.checks⟩
+  let part := mkIdent (name.appendAfter s!"_{first}")
+  let passes := mkIdent (name.appendAfter s!"_{first}_pass")
+  return ⟨part, passes,
+    #[← `(noncomputable def $part : Tree $type := $(treeTerm keyTerm groups))],
+    #[← `(theorem $passes : Tree.Passes $test $part := Tree.Passes.checked (by decide +kernel))]⟩
+
+end
+
+/-- Has the kernel check a certificate, and names the theorem that its statement is true. -/
+macro "kernel_check " name:ident " : " P:ident ", " s:ident " from " text:str : command => do
+  let g ← match gather text.getString with
+    | .ok g => pure g
+    | .error reason => Macro.throwErrorAt name s!"the certificate is rejected: {reason}"
+  let E := mkIdent (name.getId ++ `evidence)
+  let facts ← write (← `(Position)) (← `(Evidence.checksFact $E $P)) positionTerm
+    (name.getId ++ `facts) 0 (buckets digestPosition g.facts)
+  let nodes ← write (← `(Visited)) (← `(Evidence.checksNode $E $P $s)) visitedTerm
+    (name.getId ++ `nodes) 0 (buckets digestVisited g.nodes.reverse)
+  let evidence := app ``Evidence.mk [listTerm theoremTerm g.theorems, facts.tree, nodes.tree,
+    natTerm (g.facts.size + g.nodes.size), listTerm valueTerm g.values,
+    listTerm playedTerm g.line.toList]
+  let commands := facts.definitions ++ nodes.definitions ++
+    #[← `(noncomputable def $E : Evidence := $evidence)] ++ facts.checks ++ nodes.checks ++
+    #[← `(theorem $name : Program.Satisfies $P $s :=
+      Evidence.sound $E $P $s $(facts.passes) $(nodes.passes) (by decide +kernel))]
+  return ⟨mkNullNode commands⟩
+
+end Winproof.Checker

@@ -1,0 +1,196 @@
+import Winproof.Core.Claim
+import Winproof.Checker.Proofs.Lists
+
+/-!
+# A solver that knows more changes no result
+
+It can only turn errors into results. So what the checker evaluates from the facts so far is what
+the true solver gives.
+-/
+
+namespace Winproof.Core
+
+variable {α β : Type}
+
+/-- If `x` has a result, then `y` has the same. -/
+structure Le (x y : M α) : Prop where
+  ok : ∀ {a}, x = .ok a → y = .ok a
+
+@[inherit_doc] scoped infix:50 " ≼ " => Le
+
+theorem Le.refl {x : M α} : x ≼ x := ⟨id⟩
+
+theorem Le.bind {x y : M α} {f g : α → M β} (h : x ≼ y) (k : ∀ a, f a ≼ g a) :
+    x >>= f ≼ y >>= g :=
+  ⟨fun e => (bind_ok.1 e).elim fun a e => bind_ok.2 ⟨a, h.ok e.1, (k a).ok e.2⟩⟩
+
+/-- Proves `x ≼ y` where the two have the same shape, from the given lemmas about their parts. -/
+syntax "mono" (ppSpace colGt term:max)* : tactic
+
+macro_rules
+  | `(tactic| mono $lemmas*) => `(tactic| repeat' first
+    | with_reducible exact Le.refl
+    | with_reducible intro _
+    | with_reducible apply Le.bind
+    $[| with_reducible apply $lemmas]*
+    | dsimp only
+    | split)
+
+theorem mapM_le {f g : α → M β} (h : ∀ a, f a ≼ g a) (l : List α) : mapM f l ≼ mapM g l := by
+  induction l with
+  | nil => exact .refl
+  | cons a l ih => unfold mapM; mono h ih
+
+theorem Seq.find_le {f g : α → M Bool} (h : ∀ a, f a ≼ g a) (s : Seq α) : s.find f ≼ s.find g := by
+  induction s with
+  | cons a rest ih => unfold find; mono h ih
+  | _ => exact .refl
+
+theorem Seq.any_le {f g : α → M Bool} (h : ∀ a, f a ≼ g a) (s : Seq α) : s.any f ≼ s.any g :=
+  (find_le h s).bind fun _ => .refl
+
+theorem Seq.collect_le {f g : α → M (Option β)} (h : ∀ a, f a ≼ g a) (s : Seq α) :
+    s.collect f ≼ s.collect g := by
+  suffices ∀ done count, collectOnto f done count s ≼ collectOnto g done count s from this _ _
+  induction s with
+  | cons a rest ih => intro _ _; unfold collectOnto; mono h ih
+  | _ => exact fun _ _ => .refl
+
+/-! ## Expressions -/
+
+namespace Eval
+
+variable {ev ev' : Eval} (h : ∀ locals e, ev locals e ≼ ev' locals e)
+include h
+
+theorem test_le (l e) : ev.test l e ≼ ev'.test l e := (h l e).bind fun _ => .refl
+
+theorem passes_le (l e) : ev.passes l e ≼ ev'.passes l e := by
+  unfold passes; mono (test_le h)
+
+theorem arguments_le (l args n) : ev.arguments l args n ≼ ev'.arguments l args n := by
+  unfold arguments; mono mapM_le h
+
+theorem domain_le (l e) : ev.domain l e ≼ ev'.domain l e := by
+  unfold domain
+  generalize nestingLimit = n
+  fun_induction domainWithin ev n l e
+  · exact .refl
+  next ih => rw [domainWithin]; exact (test_le h _ _).bind ih
+  next ih => rw [domainWithin]; exact (h _ _).bind ih
+  · simp only [domainWithin, *, ↓reduceIte]; mono h
+  · simp only [domainWithin, *, Bool.false_eq_true, ↓reduceIte]; mono h
+  · rw [domainWithin] <;> first | assumption | mono h
+
+theorem setup_le (l s) : ev.setup l s ≼ ev'.setup l s := by
+  unfold setup part; mono mapM_le h
+
+theorem each_le (l fold items filter body) :
+    ev.each l fold items filter body ≼ ev'.each l fold items filter body := by
+  unfold each; mono Seq.any_le Seq.collect_le (passes_le h) (test_le h) h
+
+theorem op_le (l op args) : ev.op l op args ≼ ev'.op l op args := by
+  unfold Eval.op; mono mapM_le (domain_le h) (test_le h) h
+
+theorem range_le (upTo l r) : ev.range upTo l r ≼ ev'.range upTo l r := by
+  unfold range; mono (domain_le h) h
+
+theorem inRanges_le (upTo filter variables values l) :
+    ev.inRanges upTo filter variables values l ≼ ev'.inRanges upTo filter variables values l := by
+  induction variables generalizing values l with
+  | nil => cases values <;> simp only [inRanges] <;> mono (passes_le h)
+  | cons v variables ih => cases values <;> simp only [inRanges] <;> mono (range_le h) ih
+
+theorem read_le {act act' : List Value → Action → M (Option Answer)}
+    (k : ∀ l a, act l a ≼ act' l a) (how clauses l) :
+    ev.read how act clauses l ≼ ev'.read how act' clauses l := by
+  induction clauses generalizing l with
+  | nil => exact .refl
+  | cons clause rest ih => cases clause <;> simp only [read] <;> mono ih k (passes_le h) h
+
+end Eval
+
+theorem evalWithin_le {call call' : Nat → List Value → M Value} {ask ask' : Ask}
+    (hc : ∀ f args, call f args ≼ call' f args) (ha : ∀ s t, ask s t ≼ ask' s t) (cx n l e) :
+    evalWithin call ask cx n l e ≼ evalWithin call' ask' cx n l e := by
+  induction n generalizing l e with
+  | zero => exact .refl
+  | succ n ih =>
+    cases e <;> simp only [evalWithin] <;>
+      mono ih hc ha mapM_le (Eval.test_le ih) (Eval.op_le ih) (Eval.each_le ih) (Eval.domain_le ih)
+        (Eval.setup_le ih)
+
+/-- `S'` answers all that `S` does, and in the same way. -/
+structure Solver.Le (S S' : Solver) : Prop where
+  wins : ∀ b, S.wins b ≼ S'.wins b
+  value : ∀ b, S.value b ≼ S'.value b
+
+namespace Program
+
+variable (P : Program) {S S' : Solver} (h : S.Le S')
+include h
+
+theorem eval_le (cx l e) : P.eval S cx l e ≼ P.eval S' cx l e := by
+  have ha (s t) : P.ask S s t ≼ P.ask S' s t := by unfold ask; mono h.wins h.value
+  refine evalWithin_le ?_ ha ..
+  generalize callLimit = depth
+  induction depth with
+  | zero => exact fun _ _ => .refl
+  | succ depth ih => intro _ _; simp only [call]; mono (evalWithin_le ih ha)
+
+/-! ## Strategies -/
+
+theorem imagine_le (call p) : P.imagine S call p ≼ P.imagine S' call p := by
+  unfold imagine; mono (Eval.setup_le (P.eval_le h _))
+
+theorem inView_le {ask ask' : Setting → Scene → M Answer} (k : ∀ how s, ask how s ≼ ask' how s)
+    (view how s) : P.inView S view how s ask ≼ P.inView S' view how s ask' := by
+  unfold inView; mono k (P.imagine_le h) Seq.collect_le
+
+theorem target_le (cx l d) : P.target (P.eval S cx) l d ≼ P.target (P.eval S' cx) l d := by
+  unfold target; mono (Eval.arguments_le (P.eval_le h _))
+
+theorem block_le {ask ask' : Consult} (k : ∀ how call s, ask how call s ≼ ask' how call s)
+    (how s n clauses l) : P.block S ask how s n clauses l ≼ P.block S' ask' how s n clauses l := by
+  induction n generalizing clauses l with
+  | zero => exact .refl
+  | succ n ih =>
+    rw [block, block]
+    refine Eval.read_le (P.eval_le h _) (fun l action => ?_) ..
+    unfold act
+    mono ih k h.wins mapM_le Seq.collect_le Seq.find_le (P.target_le h) (P.inView_le h)
+      (Eval.test_le (P.eval_le h _)) (P.eval_le h)
+
+theorem consult_le (depth how call s) :
+    P.consult S depth how call s ≼ P.consult S' depth how call s := by
+  induction depth generalizing how call s with
+  | zero => exact .refl
+  | succ depth ih => rw [consult, consult]; mono (P.block_le h ih)
+
+theorem through_le (frames how s) : P.through S frames how s ≼ P.through S' frames how s := by
+  induction frames generalizing how s with
+  | nil => exact P.consult_le h ..
+  | cons frame rest ih => cases frame <;> simp only [through] <;> mono ih (P.inView_le h)
+
+theorem isSound_le (c) : P.isSound S c ≼ P.isSound S' c := by
+  unfold isSound; mono mapM_le (Eval.test_le (P.eval_le h _))
+
+/-! ## Claims -/
+
+theorem isInstance_le (claim upTo values) :
+    P.isInstance S claim upTo values ≼ P.isInstance S' claim upTo values :=
+  Eval.inRanges_le (P.eval_le h _) ..
+
+theorem goal_le (values a) : P.goal S values a ≼ P.goal S' values a := by
+  have ev := P.eval_le h {}
+  unfold goal openMatch
+  mono h.wins (Eval.test_le ev) (Eval.setup_le ev) (Eval.arguments_le ev) ev
+
+theorem finalOutcome_le (p) : P.finalOutcome S p ≼ P.finalOutcome S' p := by
+  unfold finalOutcome; mono h.wins
+
+theorem visit_le (game n) : P.visit S game n ≼ P.visit S' game n := by
+  unfold visit; mono (P.finalOutcome_le h) (P.through_le h)
+
+end Program
+end Winproof.Core

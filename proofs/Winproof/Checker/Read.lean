@@ -1,0 +1,64 @@
+import Winproof.Checker.Decode
+
+/-!
+# Checking a stream
+
+Feeds the lines of a stream to `State.step`, as `check` does those of a list.
+-/
+
+namespace Winproof.Checker
+
+open Core
+
+/-- The most bytes in one line. -/
+def lineLimit : Nat := 64 <<< 20
+
+/-- The checker, and where it is in the text. -/
+structure Reading where
+  state : State := .start
+  /-- The last line that was not blank. -/
+  previous : Option Json := none
+  /-- The number of lines read, blank ones included. -/
+  number : Nat := 0
+
+/-- A result, or the number of the line that was rejected and why. -/
+abbrev Checking := ExceptT (Nat × String) IO
+
+/-- The offset of the first line feed from `i` on, or the size of the text. -/
+def lineEnd (text : @& ByteArray) (i : Nat) : Nat :=
+  if h : i < text.size then if text[i] == 10 then i else lineEnd text (i + 1) else i
+
+/-- Checks the line that starts at an offset. -/
+def Reading.line (text : @& ByteArray) (start : Nat) : Reading → M Reading
+  | ⟨state, previous, number⟩ => do
+    let hasMark := number == 0 && text.extract 0 3 == "\uFEFF".toUTF8
+    match ← Json.parseLine text (if hasMark then 3 else start) with
+    | none => return ⟨state, previous, number + 1⟩
+    | some json => return ⟨← state.step (← Decode.line previous json), some json, number + 1⟩
+
+/-- Checks a whole stream. `busy` holds the number of the line being checked, or 0 while waiting. -/
+partial def checkStream (input : IO.FS.Stream) (busy : IO.Ref Nat) : Checking (Statement × Nat) :=
+  go {} .empty 0 0 false
+where
+  /-- The next line starts at `start` in `text`, and has no line feed before `scanned`. -/
+  go (r : Reading) (text : ByteArray) (start scanned : Nat) (ended : Bool) :
+      Checking (Statement × Nat) := do
+    let stop := lineEnd text scanned
+    let number := r.number + 1
+    if stop - start > lineLimit then throw (number, "the line is longer than the limit of 64 MiB")
+    else if stop < text.size || (ended && start < stop) then
+      busy.set number
+      match r.line text start with
+      | .ok r => go r text (stop + 1) (stop + 1) ended
+      | .error reason => throw (number, reason)
+    else if ended then
+      match r.state.finish with
+      | .ok (statement, _) => return (statement, r.number)
+      | .error reason => throw (max 1 r.number, reason)
+    else
+      busy.set 0
+      let more ← input.read 65536
+      let rest := if start = 0 then text else text.extract start stop
+      go r (rest ++ more) 0 (stop - start) more.isEmpty
+
+end Winproof.Checker

@@ -1,0 +1,195 @@
+import Winproof.Core.Eval
+
+/-!
+# The rules of a game
+
+Where play starts, which moves are legal, where they lead, and what happens when there is none.
+-/
+
+namespace Winproof.Core
+
+/-- What positions share while play stays in one game. -/
+structure Table where
+  game : Nat
+  /-- `none` for each parameter that the rules do not read. -/
+  params : List (Option Value)
+  misere : Bool
+  deriving DecidableEq, Hashable
+
+structure Position where
+  state : List Value
+  /-- There is no turn in a part of a sum or for a Grundy value, so the rules must be impartial. -/
+  turn : Option Player
+  table : Table
+  deriving DecidableEq, Hashable
+
+/-- What the players have before them: one position, or a sum. -/
+inductive Board
+  | one (position : Position)
+  | sum (left right : Board)
+
+/-- A move as played: its index among the game's moves, and its arguments. -/
+structure Played where
+  index : Nat
+  args : List Value
+  deriving DecidableEq, Hashable
+
+/-- What happens at a position with no legal move. -/
+inductive Finish
+  /-- The game is over, and the player to move has won or lost. -/
+  | over (wins : Bool)
+  /-- Play goes on there, with the same player to move. -/
+  | goesOn (board : Board)
+
+/-- Sorts every bag in a value. -/
+def settle : Ty → Value → M Value
+  | .bag, v => sortBag v
+  | .list item, v => do return .list (← mapM (settle item) (← v.asList))
+  | _, v => .ok v
+
+def settleAll : List Field → List Value → M (List Value)
+  | field :: fields, v :: rest => do return (← settle field.type v) :: (← settleAll fields rest)
+  | _, rest => .ok rest
+
+/-- `old` with the element at `path` replaced by `new`. -/
+def replace (new : Value) : (path : List Value) → (old : Value) → M Value
+  | [], _ => .ok new
+  | index :: path, old => do
+    let items ← old.asList
+    let found ← elementAt items index
+    return .list (items.set found.1 (← replace new path found.2))
+
+/-- The lists that extend `locals` by an element of each domain in turn and pass the guard. -/
+def Eval.tuples (ev : Eval) (guard : Option Expr) : List Argument → List Value → Seq (List Value)
+  | [], locals => .after (ev.passes locals guard) fun ok => if ok then .single locals else .nil
+  | arg :: args, locals => .after (ev.domain locals arg.domain) fun domain =>
+    domain.items.flatMap fun x => ev.tuples guard args (locals ++ [x])
+
+/-- Whether each value is in its domain, and the guard then holds. -/
+def Eval.admits (ev : Eval) (guard : Option Expr) :
+    List Argument → (values locals : List Value) → M Bool
+  | [], [], locals => ev.passes locals guard
+  | arg :: args, x :: values, locals => do
+    if (← ev.domain locals arg.domain).contains x then ev.admits guard args values (locals ++ [x])
+    else return false
+  | _, _, _ => .ok false
+
+/-- What the endings, the moves and the `then` see. -/
+def Position.context (p : Position) : Context :=
+  { params := p.table.params, fields := p.state, turn := p.turn }
+
+/-- The position with that state, and the other player to move. -/
+def Position.then (p : Position) (state : List Value) : Position :=
+  ⟨state, p.turn.map Player.other, p.table⟩
+
+namespace Program
+
+variable (P : Program)
+
+@[inline] def rules (game : Nat) : M Rules := present P.games[game]? "there is no such game"
+
+/-! ## Starting -/
+
+/-- The position at which a part starts. -/
+def start (part : Part Value) (turn : Option Player) (misere : Bool) : M Position := do
+  let g ← P.rules part.game
+  require (part.args.length == g.params.length) "the number of arguments is wrong"
+  let params := part.args.map some
+  let met ← mapM ((P.evalRule { params }).test []) g.requires
+  require (met.all id) "a `require` fails"
+  let state ← g.fields.foldlM (init := []) fun fields field => do
+    return fields ++ [← settle field.type (← P.evalRule { params, fields } [] field.start)]
+  let state ← part.at.foldlM (init := state) fun state a => do
+    let field ← present g.fields[a.1]? "`at` names no field"
+    return state.set a.1 (← settle field.type a.2)
+  let read := List.zipWith (fun p v => if p.read then some v else none) g.params part.args
+  return ⟨state, turn, part.game, read, misere⟩
+
+/-- The sum of one or more parts, with no turn. -/
+def sumOf : List (Part Value) → M Board
+  | [] => .error "a setup has no part"
+  | [part] => do return .one (← P.start part none false)
+  | part :: rest => do return .sum (.one (← P.start part none false)) (← sumOf rest)
+
+/-- The board at which a setup starts. -/
+def board (s : Setup Value) (turn : Option Player) : M Board := do
+  match s.parts, turn with
+  | [part], some _ => return .one (← P.start part turn s.misere)
+  | parts, _ =>
+    require (!s.misere) "a misère game has no Grundy value, and is no part of a sum"
+    P.sumOf parts
+
+/-! ## Moving -/
+
+/-- If an ending holds, whether the player to move wins by it. -/
+def ending (g : Rules) (p : Position) : M (Option Bool) := do
+  let found ← (Seq.ofList g.endings).find fun e => (P.evalRule p.context).test [] e.when
+  return found.map (·.wins)
+
+/-- Whether a move is legal. -/
+def isLegal (p : Position) (m : Played) : M Bool := do
+  let g ← P.rules p.table.game
+  let move ← present g.moves[m.index]? "there is no such move"
+  require (m.args.length == move.args.length) "the number of arguments is wrong"
+  if (← P.ending g p).isSome then return false
+  else (P.evalRule p.context).admits move.guard move.args m.args []
+
+/-- The legal moves, in order. -/
+def legal (p : Position) : Seq Played :=
+  .after (P.rules p.table.game) fun g =>
+  .after (P.ending g p) fun ending =>
+  if ending.isSome then .nil
+  else (Seq.ofList g.moves.zipIdx).flatMap fun move =>
+    ((P.evalRule p.context).tuples move.1.guard move.1.args []).map (⟨move.2, ·⟩)
+
+/-- Runs the steps of a move on a state. -/
+def run (p : Position) : List Step → (locals state : List Value) → M (List Value)
+  | [], _, state => .ok state
+  | step :: rest, locals, state => do
+    let ev := P.evalRule { p.context with fields := state }
+    match step with
+    | .let _ value => run p rest (locals ++ [← ev locals value]) state
+    | .assign field path value =>
+      let old ← present state[field]? "a move assigns to no field"
+      let new ← replace (← ev locals value) (← mapM (ev locals) path) old
+      run p rest locals (state.set field new)
+
+/-- The state after a legal move, before its bags are sorted again. -/
+def rawState (p : Position) (m : Played) : M (List Value) := do
+  let move ← present (← P.rules p.table.game).moves[m.index]? "there is no such move"
+  P.run p move.body m.args p.state
+
+/-- The position after a legal move. -/
+def play (p : Position) (m : Played) : M Position := do
+  return p.then (← settleAll (← P.rules p.table.game).fields (← P.rawState p m))
+
+/-- What happens at a position with no legal move. -/
+def finish (p : Position) : M Finish := do
+  let g ← P.rules p.table.game
+  match ← P.ending g p, g.then with
+  | some wins, _ =>
+    require (!wins || p.turn.isSome) "a winning ending has no Grundy value"
+    return .over wins
+  | none, none => return .over p.table.misere
+  | none, some next =>
+    require next.turn.isNone "a `then` has a turn of its own"
+    let s := (← (P.evalRule p.context).setup [] next).1
+    return .goesOn (← P.board { s with misere := p.table.misere || s.misere } p.turn)
+
+end Program
+
+/-- Says whether the player to move wins a board, and gives its Grundy value. -/
+structure Solver where
+  wins : Board → M Bool
+  value : Board → M Nat
+
+def Program.ask (P : Program) (S : Solver) : Ask := fun setup turn => do
+  let board ← P.board setup turn
+  match turn with
+  | some first => return .player (if ← S.wins board then first else first.other)
+  | none => return .nat (← S.value board)
+
+/-- Evaluates an expression of a strategy or a claim, where the solver may be asked. -/
+def Program.eval (P : Program) (S : Solver) (cx : Context) : Eval := P.evalAsking (P.ask S) cx
+
+end Winproof.Core

@@ -1,0 +1,194 @@
+import Winproof.Core.Value
+
+/-!
+# The syntax of `core`
+
+These types mirror those of `src/core/`. References are indices, and names are only for reading.
+-/
+
+namespace Winproof.Core
+
+/-- A type. Only that of a state field has a meaning: its bags are kept sorted. -/
+inductive Ty | int | bool | player | bag | list (item : Ty)
+  deriving DecidableEq
+
+structure Binder where
+  name : String
+  type : Ty
+
+inductive Op
+  | not | and | or | implies | eq | ne | lt | le | gt | ge
+  | neg | add | sub | mul | div | mod | pow | abs | even | odd
+  | isqrt | isPow2 | floorPow2 | xor | bitAnd | bit | popcount
+  | list | range | repeat | index | slice | sliceFrom | join | flatten | sort | in
+  | len | sum | min | max | nimSum | mex | count | lists | bags | partitions
+  deriving DecidableEq
+
+inductive Fold | list | all | any
+  deriving DecidableEq
+
+/-- `game(args) at { field = value, … }`, over expressions or over their values. -/
+structure Part (α : Type) where
+  game : Nat
+  args : List α
+  «at» : List (Nat × α)
+
+/-- A game expression: one part, or a sum of several. -/
+structure Setup (α : Type) where
+  parts : List (Part α)
+  turn : Option α
+  misere : Bool
+
+inductive Expr
+  | const (value : Value)
+  /-- A bound variable, counted from the outermost. -/
+  | local (index : Nat)
+  | param (index : Nat)
+  | field (index : Nat)
+  /-- A field of the state after the move, in `play to`. -/
+  | next (index : Nat)
+  | turn
+  | if (condition yes no : Expr)
+  | let (name : String) (value body : Expr)
+  | op (op : Op) (args : List Expr)
+  | call (definition : Nat) (args : List Expr)
+  | each (fold : Fold) (name : String) (domain : Expr) (filter : Option Expr) (body : Expr)
+  | winner (setup : Setup Expr)
+  | grundy (setup : Setup Expr)
+
+structure Def where
+  name : String
+  params : List Binder
+  result : Ty
+  body : Expr
+
+/-! ## Games -/
+
+structure Parameter where
+  name : String
+  type : Ty
+  /-- Whether the rules may read it, which makes it part of a position. -/
+  read : Bool
+
+structure Field where
+  name : String
+  type : Ty
+  start : Expr
+
+structure Ending where
+  when : Expr
+  wins : Bool
+
+structure Argument where
+  name : String
+  type : Ty
+  domain : Expr
+
+inductive Step
+  | let (name : String) (value : Expr)
+  | assign (field : Nat) (path : List Expr) (value : Expr)
+
+/-- A family of moves. -/
+structure Move where
+  name : String
+  args : List Argument
+  guard : Option Expr
+  body : List Step
+
+/-- The rules of one stage of a game. -/
+structure Rules where
+  name : String
+  params : List Parameter
+  requires : List Expr
+  fields : List Field
+  endings : List Ending
+  moves : List Move
+  «then» : Option (Setup Expr)
+
+/-! ## Strategies -/
+
+/-- `last is move(names)`. -/
+structure LastMove where
+  move : Nat
+  names : List String
+
+/-- The strategy that a `follow` or a `switch` hands the move to, perhaps in a view. -/
+structure Delegate where
+  strategy : Nat
+  args : List Expr
+  view : Option (Nat × List Expr)
+
+mutual
+inductive Clause
+  | let (name : String) (value : Expr)
+  | rule (last : Option LastMove) (when : Option Expr) (action : Action)
+
+inductive Action
+  | play (move : Nat) (args : List Expr)
+  | playTo (condition : Expr)
+  | solver
+  | block (clauses : List Clause)
+  | follow (other : Delegate)
+  | switch (other : Delegate)
+end
+
+structure Strategy where
+  name : String
+  params : List Binder
+  game : Nat
+  pattern : List (Option Value)
+  invariants : List Expr
+  /-- A hint for `prove`, with no bearing on what a claim means. -/
+  decreases : Option Expr
+  clauses : List Clause
+
+/-- An imagined game. -/
+structure View where
+  game : Nat
+  kept : List Binder
+  setup : Setup Expr
+
+structure Program where
+  defs : List Def
+  games : List Rules
+  strategies : List Strategy
+  views : List View
+
+/-! ## Claims -/
+
+inductive Range
+  | list (items : Expr)
+  | open («from» : Expr) (checkedTo : Option Expr)
+
+structure Variable where
+  name : String
+  type : Ty
+  domain : Range
+
+/-- What a claim says of each instance. -/
+inductive Assertion
+  | holds (condition : Expr)
+  | wins (player : Expr) (game : Setup Expr) («by» : Option (Nat × List Expr))
+  | keeps (player condition : Expr) (game : Setup Expr) («by» : Nat × List Expr)
+
+structure Claim where
+  name : String
+  variables : List Variable
+  filter : Option Expr
+  statement : Assertion
+
+inductive Verdict | verified | refuted
+  deriving DecidableEq
+
+/-- Why an instance fails. -/
+inductive Reason | loses | illegalMove | noRule | invariant | false
+  deriving DecidableEq
+
+/-- What a certificate sets out to establish. -/
+structure Statement where
+  claim : Claim
+  /-- Where an open range with no `checked to` stops. -/
+  upTo : Int
+  verdict : Verdict
+
+end Winproof.Core

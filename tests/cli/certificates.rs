@@ -1,0 +1,101 @@
+//! The certificates that `verify` writes.
+
+use std::fs;
+
+use insta::assert_snapshot;
+
+use crate::run::{Scratch, run};
+
+/// One small claim for each kind of statement and of line.
+const KINDS: &str = include_str!("../formats/kinds.strat");
+
+#[test]
+fn each_kind_of_statement() {
+    let scratch = Scratch::with(KINDS);
+    scratch.run(&["verify", "game.strat", "--certs", "out"]).exits(0);
+    let whole = scratch
+        .list("out")
+        .into_iter()
+        .map(|name| format!("# {name}\n{}", scratch.read(&format!("out/{name}"))));
+    assert_snapshot!(whole.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn certificates_of_every_released_format_still_check() {
+    for (name, count) in [("kinds", 8), ("proofs", 7)] {
+        let (folder, source) =
+            (format!("tests/formats/1/{name}"), format!("tests/formats/{name}.strat"));
+        let output = run(&["check", &folder, "--against", &source]).exits(0);
+        assert!(output.stdout.ends_with(&format!(": {count} accepted\n")), "{}", output.stdout);
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_threads_engine_or_the_rest_of_the_file() {
+    let text = "use games.building_nim
+        strategy anything for building_nim(_, _) { play to true }
+        claim swept { for n in [5, 47]: P2 wins building_nim(n, 5) by anything }
+        claim solved { for n in 12..20 where even(n): P1 wins building_nim(n, 7) }";
+    let scratch = Scratch::with(text);
+    scratch.write("other/more.strat", format!("def unrelated = 1\n\n{text}"));
+    let runs = [
+        ("game.strat", "1", "portable"),
+        ("game.strat", "3", "native"),
+        ("other/more.strat", "2", "auto"),
+    ];
+    let results = runs.map(|(file, threads, engine)| {
+        let json = scratch
+            .run(&[
+                "verify",
+                file,
+                "--certs",
+                engine,
+                "--threads",
+                threads,
+                "--engine",
+                engine,
+                "--json",
+            ])
+            .exits(0)
+            .json();
+        let positions = [0, 1].map(|at| json["claims"][at]["positions"].as_u64().unwrap());
+        (positions, ["swept", "solved"].map(|name| scratch.read(&format!("{engine}/{name}.cert"))))
+    });
+    assert!(results[0].0[0] > 1 << 14, "large enough to be swept");
+    assert!(results[0] == results[1] && results[1] == results[2]);
+    scratch.run(&["check", "native"]).exits(0);
+}
+
+#[test]
+fn compressed_certificates_hold_the_same_lines_and_check() {
+    let scratch = Scratch::with(KINDS);
+    scratch.run(&["verify", "game.strat", "--certs", "plain"]).exits(0);
+    scratch.run(&["verify", "game.strat", "--certs", "packed", "--compress"]).exits(0);
+    for name in scratch.list("plain") {
+        let unpacked =
+            zstd::decode_all(fs::File::open(scratch.path("packed").join(&name)).unwrap()).unwrap();
+        assert_eq!(unpacked, fs::read(scratch.path("plain").join(&name)).unwrap());
+    }
+    scratch.run(&["check", "packed"]).exits(0);
+}
+
+#[test]
+fn claims_of_one_name_get_files_of_their_own() {
+    let scratch = Scratch::new();
+    scratch.write("in/a.strat", "claim same { holds 1 < 2 }");
+    scratch.write("in/b.strat", "claim same { holds 3 < 4 }  claim Same { holds 5 < 6 }");
+    scratch.run(&["verify", "in", "in/a.strat", "--certs", "out"]).exits(0);
+    assert_eq!(scratch.list("out"), ["Same-3.cert", "same-2.cert", "same.cert"]);
+    scratch.run(&["check", "out/same.cert", "--against", "in/a.strat"]).exits(0);
+    scratch.run(&["check", "out/same-2.cert", "--against", "in/b.strat"]).exits(0);
+}
+
+#[test]
+fn a_failure_to_write_is_an_error_and_leaves_nothing_behind() {
+    let scratch = Scratch::with("claim blocked { holds true }  claim fine { holds true }");
+    scratch.write("out/blocked.cert/precious", "kept");
+    let output = scratch.run(&["verify", "game.strat", "--certs", "out"]).exits(2);
+    assert!(output.stderr.contains("cannot write"), "{}", output.stderr);
+    assert_eq!(scratch.list("out"), ["blocked.cert", "fine.cert"]);
+    assert_eq!(scratch.read("out/blocked.cert/precious"), "kept");
+}

@@ -1,6 +1,9 @@
 //! Graphviz's DOT language. Attributes and ports only affect drawing, and are passed over.
 
+use std::ops::Range;
+
 use logos::{Lexer, Logos};
+use rustc_hash::FxHashMap;
 
 use super::{Graph, MAX_EDGES, Mention, span};
 use crate::core::Span;
@@ -35,8 +38,8 @@ struct Reader<'a> {
     graph: Graph,
     /// Every mention of a vertex so far. Those of a subgraph are a run of it.
     mentions: Vec<Mention>,
-    /// For each named subgraph that is closed, its name and that run.
-    subgraphs: Vec<(String, std::ops::Range<usize>)>,
+    /// That run, for each named subgraph that is closed.
+    subgraphs: FxHashMap<String, Range<usize>>,
 }
 
 type Read<T> = Result<T, Diagnostic>;
@@ -153,7 +156,7 @@ impl<'a> Reader<'a> {
             let mut tails = self.end_point(depth)?;
             while self.eat("->") || self.eat("→") {
                 let heads = self.end_point(depth)?;
-                self.graph.connect(&tails, &heads)?;
+                self.graph.connect(&self.mentions[tails], &self.mentions[heads.clone()])?;
                 tails = heads;
             }
             if self.is("--") {
@@ -170,8 +173,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads a subgraph or a list of vertices, or `name = value`, which has no vertex.
-    fn end_point(&mut self, depth: usize) -> Read<Vec<Mention>> {
+    /// Reads a subgraph or a list of vertices, or `name = value`, which has no vertex. Gives
+    /// their run of mentions.
+    fn end_point(&mut self, depth: usize) -> Read<Range<usize>> {
         let start = self.mentions.len();
         if self.is("subgraph") || self.is("{") {
             return self.subgraph(depth);
@@ -190,15 +194,15 @@ impl<'a> Reader<'a> {
                 break;
             }
         }
-        Ok(self.mentions[start..].to_vec())
+        Ok(start..self.mentions.len())
     }
 
     /// Reads a subgraph. One with the name of an earlier one has that one's vertices too.
-    fn subgraph(&mut self, depth: usize) -> Read<Vec<Mention>> {
+    fn subgraph(&mut self, depth: usize) -> Read<Range<usize>> {
         let start = self.mentions.len();
         let name = if self.eat("subgraph") && !self.is("{") { Some(self.id()?) } else { None };
         if let Some(name) = &name
-            && let Some((_, run)) = self.subgraphs.iter().rfind(|(known, _)| *known == name.text)
+            && let Some(run) = self.subgraphs.get(&name.text)
         {
             if self.mentions.len() + run.len() > 8 * MAX_EDGES {
                 return Err(self.expected("fewer repetitions of this subgraph"));
@@ -207,7 +211,7 @@ impl<'a> Reader<'a> {
         }
         self.body(depth + 1)?;
         self.subgraphs.extend(name.map(|name| (name.text, start..self.mentions.len())));
-        Ok(self.mentions[start..].to_vec())
+        Ok(start..self.mentions.len())
     }
 }
 

@@ -2,61 +2,42 @@
 //!
 //! A line is `a b`, `a,b`, `a -> b, c` or `a: b c`. Whatever could be read in two ways is an error.
 
-use logos::{Lexer, Logos};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Graph, Mention, plain_number, span};
+use super::rows::{Kind, Row, cells, may_split, rows};
+use super::{Graph, Mention};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::Name;
-use crate::syntax::join;
 
 const TAILS: &[&str] = &["from", "source", "src", "tail", "parent"];
 const HEADS: &[&str] = &["to", "target", "dst", "dest", "destination", "head", "child"];
 /// A heading is looked for in this many rows at the top.
 const PREAMBLE: usize = 8;
 
-#[derive(Logos, Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    #[regex(r"[ \x0b\x0c\u{a0}\u{202f}\u{200b}\u{feff}]+", priority = 9)]
-    Space,
-    /// NetworkX writes an edge's data in braces.
-    #[regex("#|%|//|[{]")]
-    Ignored,
-    #[regex(r"--?>|→|:")]
-    Arrow,
-    #[regex(r"[,;\t|]")]
-    Separator,
-    #[regex(r#"["“”]"#, rest_of_string)]
-    Quoted,
-    #[regex(r"[-+]?[a-zA-Z0-9_]|[^\x00-\x7f]", rest_of_word, priority = 1)]
-    #[regex(r"-?[0-9]+(\.[0-9]*)?[eE][-+][0-9]+")]
-    Word,
-    /// A word that touches the one before, as in `New-York`. Only a separator can show where it ends.
-    Glued,
-    /// Anything else, such as a spreadsheet's `#REF!`.
-    #[regex("#(N/A|[A-Z/0]+[!?])")]
-    Unknown,
+/// The row that names the columns.
+struct Heading {
+    row: usize,
+    /// The columns of the tails and of the heads.
+    columns: [usize; 2],
+    separator: Option<String>,
 }
 
-/// The tokens of a line that has any but separators.
-type Row = Vec<(Kind, Name)>;
-
 pub fn parse(text: &str, file: u32) -> Result<Graph, Diagnostic> {
-    let mut rows = rows(text, file);
-    let has_arrow = |row: &Row| row.iter().any(|(kind, _)| *kind == Kind::Arrow);
-    let splits = |row: &Row| !has_arrow(row) && cells(row, true).iter().flatten().count() > 1;
-    let delimited = rows.iter().any(splits);
-    let heading = heading(&rows, delimited);
-    if let Some((index, _)) = heading.filter(|_| delimited) {
-        keep_separator_of(index, &mut rows);
-    }
-    let rows = &rows[heading.map_or(0, |(row, _)| row + 1)..];
+    let splits = |row: Row| !has_arrow(&row) && cells(&row, true).iter().flatten().count() > 1;
+    let delimited = rows(text, file, may_split).any(splits);
+    let heading = heading(text, file, delimited);
     let mut graph = Graph::default();
-    for row in rows {
-        match heading {
-            None if has_arrow(row) => arrows(row, &mut graph)?,
-            _ => edge(row, delimited, heading.map(|(_, columns)| columns), &mut graph)?,
+    for mut row in rows(text, file, |_| true).skip(heading.as_ref().map_or(0, |it| it.row + 1)) {
+        match &heading {
+            None if has_arrow(&row) => arrows(&row, &mut graph)?,
+            None => edge(&row, delimited, None, &mut graph)?,
+            Some(heading) => {
+                if delimited {
+                    keep_separator(heading.separator.as_ref(), &mut row);
+                }
+                edge(&row, delimited, Some(heading.columns), &mut graph)?;
+            }
         }
     }
     check_for_title(&graph)?;
@@ -64,80 +45,36 @@ pub fn parse(text: &str, file: u32) -> Result<Graph, Diagnostic> {
     Ok(graph)
 }
 
-fn rows(text: &str, file: u32) -> Vec<Row> {
-    let (mut rows, mut offset) = (Vec::new(), 0);
-    for line in text.split('\n') {
-        let tokens =
-            Kind::lexer(line).spanned().map(|(kind, at)| (kind.unwrap_or(Kind::Unknown), at));
-        let name = |kind, at: std::ops::Range<usize>| {
-            let mut chars = line[at.clone()].chars();
-            if kind == Kind::Quoted {
-                let _quotes = (chars.next(), chars.next_back());
-            }
-            let text = plain_number(chars.as_str().replace("\"\"", "\"").trim());
-            Name { text, span: span(file, offset + at.start..offset + at.end) }
-        };
-        let mut row: Row = tokens
-            .take_while(|(kind, _)| *kind != Kind::Ignored)
-            .filter(|(kind, at)| *kind != Kind::Space && (*kind != Kind::Quoted || at.len() > 2))
-            .map(|(kind, at)| (kind, name(kind, at)))
-            .collect();
-        for at in 1..row.len() {
-            let ((before, left), (kind, right)) = (&row[at - 1], &row[at]);
-            if matches!(before, Kind::Word | Kind::Glued)
-                && *kind == Kind::Word
-                && left.span.end == right.span.start
-            {
-                row[at].0 = Kind::Glued;
-            }
-        }
-        if row.iter().any(|(kind, _)| *kind != Kind::Separator) && !line.starts_with("sep=") {
-            rows.push(row);
-        }
-        offset += line.len() + 1;
-    }
-    rows
+fn has_arrow(row: &Row) -> bool {
+    row.iter().any(|(kind, _)| *kind == Kind::Arrow)
 }
 
-/// The cells of a row. Between separators, several words make one name.
-fn cells(row: &Row, delimited: bool) -> Vec<Option<Name>> {
-    let is_separator = |(kind, _): &(Kind, Name)| *kind == Kind::Separator;
-    let cell = |words: &[(Kind, Name)]| {
-        let span = join(words.first()?.1.span, words.last()?.1.span);
-        let spaced = words
-            .iter()
-            .flat_map(|(kind, word)| [if *kind == Kind::Glued { "" } else { " " }, &word.text]);
-        Some(Name { text: spaced.skip(1).collect(), span })
-    };
-    if delimited {
-        row.split(is_separator).map(cell).collect()
-    } else {
-        row.chunks(1).filter(|word| !is_separator(&word[0])).map(cell).collect()
-    }
-}
-
-/// The row that names the columns, and the columns of the tails and the heads.
-fn heading(rows: &[Row], delimited: bool) -> Option<(usize, [usize; 2])> {
-    rows.iter().take(PREAMBLE).enumerate().find_map(|(index, row)| {
-        let cells = cells(row, delimited);
+/// A row of titles is a heading only if no other row has those words.
+fn heading(text: &str, file: u32, delimited: bool) -> Option<Heading> {
+    rows(text, file, |_| true).take(PREAMBLE).enumerate().find_map(|(index, row)| {
+        let cells = cells(&row, delimited);
         let column = |titles: &[&str]| {
             let titled = |cell: &Name| titles.contains(&cell.text.to_lowercase().as_str());
             cells.iter().position(|cell| cell.as_ref().is_some_and(titled))
         };
         let columns = [column(TAILS)?, column(HEADS)?];
-        let titles = columns.map(|column| cells[column].as_ref().map(|cell| &cell.text));
-        let uses = rows.iter().flatten().filter(|(_, word)| titles.contains(&Some(&word.text)));
-        let arrow = row.iter().any(|(kind, _)| *kind == Kind::Arrow);
-        (uses.count() == 2 && !arrow).then_some((index, columns))
+        let titles = [&cells[columns[0]].as_ref()?.text, &cells[columns[1]].as_ref()?.text];
+        let words = rows(text, file, |line| titles.iter().any(|title| line.contains(*title)));
+        let uses = words.flatten().filter(|(_, word)| titles.contains(&&word.text));
+        let separator = row.iter().find(|(kind, _)| *kind == Kind::Separator);
+        let separator = separator.map(|(_, word)| word.text.clone());
+        (!has_arrow(&row) && uses.take(3).count() == 2).then_some(Heading {
+            row: index,
+            columns,
+            separator,
+        })
     })
 }
 
 /// Only the heading's own separator divides cells: between semicolons, a comma is a decimal point.
-fn keep_separator_of(heading: usize, rows: &mut [Row]) {
-    let own =
-        rows[heading].iter().find(|(kind, _)| *kind == Kind::Separator).map(|it| it.1.text.clone());
-    for (kind, word) in rows.iter_mut().flatten() {
-        if *kind == Kind::Separator && !word.text.is_empty() && Some(&word.text) != own.as_ref() {
+fn keep_separator(own: Option<&String>, row: &mut Row) {
+    for (kind, word) in row {
+        if *kind == Kind::Separator && !word.text.is_empty() && Some(&word.text) != own {
             *kind = Kind::Unknown;
         }
     }
@@ -271,23 +208,4 @@ fn is_number(text: &str) -> bool {
 fn unexpected(word: &Name) -> Diagnostic {
     let hint = "a line is `a b`, `a,b` or `a -> b, c`; a name with other characters goes in quotes";
     Diagnostic::at(word.span, format!("unexpected {:?} in a list of edges", word.text), hint)
-}
-
-fn rest_of_word(lexer: &mut Lexer<'_, Kind>) {
-    let ends =
-        |c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.' | '\'' | '\u{300}'..='\u{36f}'));
-    lexer.bump(lexer.remainder().find(ends).unwrap_or(lexer.remainder().len()));
-}
-
-/// As in CSV, two quotes inside quotes stand for one.
-fn rest_of_string(lexer: &mut Lexer<'_, Kind>) -> Option<()> {
-    let closers: &[char] = if lexer.slice() == "\"" { &['"'] } else { &['"', '“', '”'] };
-    loop {
-        let rest = lexer.remainder();
-        lexer.bump(rest.ceil_char_boundary(rest.find(closers)? + 1));
-        if !lexer.remainder().starts_with('"') {
-            return Some(());
-        }
-        lexer.bump(1);
-    }
 }

@@ -2,6 +2,7 @@
 
 mod dot;
 mod edge_list;
+mod rows;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -35,7 +36,9 @@ pub fn parse_graph(text: &str, file: u32) -> Result<Graph, Diagnostic> {
 
 impl Graph {
     fn vertex(&mut self, mut name: Name) -> Mention {
-        name.text = name.text.nfc().collect();
+        if !name.text.is_ascii() {
+            name.text = name.text.nfc().collect();
+        }
         let (span, next) = (name.span, self.vertices.len());
         let index = *self.index.entry(name.text.clone()).or_insert(next);
         if index == next {
@@ -102,6 +105,9 @@ impl Parser<'_> {
 /// A whole number without `+`, leading zeros, `.0`, an exponent or wide digits. Any other text as
 /// it is.
 fn plain_number(text: &str) -> String {
+    if !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return text.into();
+    }
     let narrow =
         |c: char| if matches!(c, '０'..='９') { c.nfkc().next().unwrap_or(c) } else { c };
     let narrowed: String = text.chars().map(narrow).collect();

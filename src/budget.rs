@@ -110,6 +110,12 @@ impl Budget {
         if bytes < 1 << 20 { Ok(()) } else { self.fits(bytes as u64) }
     }
 
+    /// The bytes that are left, for another process to take.
+    pub fn spare(&self) -> u64 {
+        let held = memory_held();
+        self.memory.get_or_init(|| share_of_machine(held)).saturating_sub(held)
+    }
+
     fn fits(&self, more: u64) -> Result<(), Stop> {
         let held = memory_held();
         if self.allows(held.saturating_add(more), held) { Ok(()) } else { Err(Stop::Memory) }

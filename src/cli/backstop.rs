@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::console::{Exit, write_json};
+use super::console::write_json;
+use super::exit::Exit;
 use super::files::discard_drafts;
 use crate::budget::{Budget, Stop};
 

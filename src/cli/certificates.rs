@@ -1,11 +1,14 @@
 //! The folder that certificates are written to.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::files::write_atomically;
+use crate::report::counted;
 use crate::verify::CertifyError;
 
 /// The options for writing certificates.
@@ -25,6 +28,7 @@ pub struct Folder {
     compress: bool,
     /// In lower case, since some file systems ignore case.
     taken: HashSet<String>,
+    failures: Cell<u64>,
 }
 
 impl Destination {
@@ -33,7 +37,8 @@ impl Destination {
         let Some(path) = self.certs.clone() else { return Ok(None) };
         std::fs::create_dir_all(&path)
             .map_err(|error| format!("cannot make the folder {}: {error}", path.display()))?;
-        Ok(Some(Folder { path, compress: self.compress, taken: HashSet::new() }))
+        let taken = if cfg!(windows) { device_names() } else { HashSet::new() };
+        Ok(Some(Folder { path, compress: self.compress, taken, failures: Cell::new(0) }))
     }
 }
 
@@ -80,6 +85,20 @@ impl Folder {
                 console.warn(&format!("{} was not written: {stop}\n", path.display()));
             }
         }
+        self.failures.update(|count| count + 1);
         None
     }
+
+    /// A line that counts the certificates that could not be written, if there are any.
+    pub fn shortfall(&self) -> Option<String> {
+        let count = self.failures.get();
+        (count > 0).then(|| format!("{} could not be written\n", counted(count, "certificate")))
+    }
+}
+
+/// The file names that Windows takes for devices.
+fn device_names() -> HashSet<String> {
+    let ports = (0..=9).flat_map(|n| [format!("com{n}"), format!("lpt{n}")]);
+    let names = ["aux", "con", "nul", "prn"].map(String::from).into_iter().chain(ports);
+    names.map(|name| name + ".cert").collect()
 }

@@ -9,18 +9,17 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 
-use super::console::{Console, Exit, tally};
+use super::console::Console;
+use super::exit::{Exit, tally};
 use super::files::{self, Disk};
 use super::lean::{LeanChecker, Opinion};
 use crate::budget::{Budget, Stop};
 use crate::check::{Established, Failure, check, cover};
 use crate::core::{Claim, Expectation};
+use crate::engine::THREAD_STACK;
 use crate::library;
 use crate::report::{Acceptance, Checked};
 use crate::types::{self, Module};
-
-/// Enough to copy, compare and print a program that is nested to the limit.
-const STACK: usize = 64 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +38,8 @@ pub struct Args {
 struct Checks<'a> {
     against: Option<(&'a Path, Module)>,
     lean: Option<LeanChecker>,
+    /// How many are checked at once.
+    workers: usize,
     budget: &'a Budget,
 }
 
@@ -57,7 +58,9 @@ pub fn run(args: &Args, console: &mut Console) {
     if paths.is_empty() && args.paths.iter().all(|path| path.exists()) {
         return console.error("there is no .cert file in any of these folders");
     }
-    let checks = Checks { against, lean, budget: &console.begin_work() };
+    let budget = &console.begin_work();
+    let workers = rayon::current_num_threads().min(paths.len());
+    let checks = Checks { against, lean, workers, budget };
     let mut outcomes = Vec::new();
     let mut show = |path: &Path, result: Result<Checked, String>| {
         let checked = match result {
@@ -81,6 +84,7 @@ pub fn run(args: &Args, console: &mut Console) {
     let mut sets: Vec<(PathBuf, Vec<Established>)> = Vec::new();
     in_order(
         &paths,
+        workers,
         |path| checks.one(path),
         |path, result| match result {
             Ok(Checked::Accepted(piece)) if piece.established.whole().is_some() => {
@@ -106,6 +110,7 @@ pub fn run(args: &Args, console: &mut Console) {
 /// Works on several files at once, and shows each result as soon as those before it are shown.
 fn in_order<T: Send>(
     paths: &[PathBuf],
+    workers: usize,
     work: impl Fn(&Path) -> T + Sync,
     mut show: impl FnMut(&Path, T),
 ) {
@@ -119,9 +124,12 @@ fn in_order<T: Send>(
     thread::scope(|scope| {
         let spawn = |_: &usize| {
             let sender = sender.clone();
-            thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || worker(sender)).is_ok()
+            thread::Builder::new()
+                .stack_size(THREAD_STACK)
+                .spawn_scoped(scope, || worker(sender))
+                .is_ok()
         };
-        if (0..rayon::current_num_threads().min(paths.len())).filter(spawn).count() == 0 {
+        if (0..workers).filter(spawn).count() == 0 {
             worker(sender.clone());
         }
         drop(sender);
@@ -165,12 +173,15 @@ impl Checks<'_> {
             }
             file.rewind()
                 .map_err(|error| format!("--lean reads {} twice: {error}", path.display()))?;
-            match lean.check(file, &keep_going) {
+            match lean.check(file, self.budget.spare() / self.workers as u64, &keep_going) {
                 Ok(Opinion::Accepted) => {}
                 Ok(Opinion::Rejected(said)) => {
                     return rejected(format!(
                         "only the Rust checker accepts it; Lean says: {said}"
                     ));
+                }
+                Ok(Opinion::OutOfMemory) => {
+                    return Ok(Checked::Unknown { line: None, stop: Stop::Memory });
                 }
                 Ok(Opinion::Stopped) => return unknown(None),
                 Err(error) => {

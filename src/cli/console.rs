@@ -1,4 +1,4 @@
-//! Where a subcommand's results and errors go, and the exit code that they add up to.
+//! Where a subcommand's results and errors go.
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -8,46 +8,16 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json, json};
 
 use super::backstop::{self, Results};
+use super::exit::Exit;
 use super::files::{discard_drafts, write_output};
 use super::limits::Limits;
 use super::progress::Progress;
 use crate::budget::{Budget, Stop};
 use crate::core::Program;
 use crate::diagnostic::Sources;
-use crate::engine::Halt;
-use crate::report::{Problem, Reporter, counted, grouped};
+use crate::engine::{Halt, THREAD_STACK};
+use crate::report::{Problem, Reporter, counted};
 use crate::types::Rejected;
-
-pub const EXIT_CODES: &str = "\
-Exit codes (the first that applies):
-  2  bad input or usage
-  1  a claim was refuted, a `refute` found nothing, or a certificate was rejected
-  3  some verdict is unknown
-  0  everything came out as declared";
-
-/// The stack of a worker thread. Only what is used of it takes memory.
-const STACK: usize = 64 << 20;
-
-/// How a run came out, from best to worst.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    #[default]
-    AsDeclared,
-    Unknown,
-    NotAsDeclared,
-    BadInput,
-}
-
-impl Exit {
-    pub fn code(self) -> u8 {
-        match self {
-            Exit::AsDeclared => 0,
-            Exit::NotAsDeclared => 1,
-            Exit::BadInput => 2,
-            Exit::Unknown => 3,
-        }
-    }
-}
 
 /// The outside world, as one run sees it.
 pub struct Console {
@@ -121,7 +91,7 @@ impl Console {
             });
             let pool =
                 rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-            let _ = pool.stack_size(STACK).use_current_thread().build_global();
+            let _ = pool.stack_size(THREAD_STACK).use_current_thread().build_global();
             self.progress =
                 io::stderr().is_terminal().then(|| Progress::start(self.budget.clone()));
         }
@@ -267,20 +237,4 @@ pub fn write_json(out: &mut dyn Write, object: &Map<String, Json>) -> io::Result
     let mut out = io::BufWriter::new(out);
     serde_json::to_writer(&mut out, object)?;
     writeln!(out).and_then(|()| out.flush())
-}
-
-/// A last line that counts things by how they came out, with the words for the two verdicts.
-pub fn tally(outcomes: &[Exit], noun: &str, good: &str, bad: &str) -> String {
-    let kinds = [
-        (Exit::AsDeclared, good),
-        (Exit::NotAsDeclared, bad),
-        (Exit::Unknown, "unknown"),
-        (Exit::BadInput, "with an error"),
-    ];
-    let parts = kinds.iter().filter_map(|(kind, words)| {
-        let count = outcomes.iter().filter(|outcome| *outcome == kind).count();
-        (count > 0).then(|| format!("{} {words}", grouped(count as u64)))
-    });
-    let parts = parts.collect::<Vec<_>>().join(", ");
-    format!("\n{}: {parts}\n", counted(outcomes.len() as u64, noun))
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::subject::{self, Subject};
 use crate::budget::Budget;
 use crate::engine::Engine;

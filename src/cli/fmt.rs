@@ -3,7 +3,8 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::files::{self, Disk};
 use crate::format::format;
 use crate::types::{self, Files, MAX_FILE_SIZE};

@@ -19,6 +19,7 @@ pub enum Opinion {
     Accepted,
     /// With the line that it printed.
     Rejected(String),
+    OutOfMemory,
     Stopped,
 }
 
@@ -48,10 +49,19 @@ impl LeanChecker {
         })
     }
 
-    /// Pipes a certificate's plain text to it, and ends it if `keep_going` says no.
-    pub fn check(&self, certificate: File, keep_going: &dyn Fn() -> bool) -> io::Result<Opinion> {
-        let mut child =
-            Command::new(&self.0).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    /// Pipes a certificate's plain text to it, lets it take that many bytes of memory, and ends it
+    /// if `keep_going` says no.
+    pub fn check(
+        &self,
+        certificate: File,
+        memory: u64,
+        keep_going: &dyn Fn() -> bool,
+    ) -> io::Result<Opinion> {
+        let mut child = Command::new(&self.0)
+            .args(["--timeout", "0", "--memory", &(memory >> 20).max(1).to_string(), "-"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
         let (Some(mut input), Some(mut output)) = (child.stdin.take(), child.stdout.take()) else {
             return Err(io::Error::other("it has no pipes"));
         };
@@ -77,6 +87,7 @@ impl LeanChecker {
         let line = said.lines().next().unwrap_or_default().replace(char::is_control, " ");
         match status.code() {
             Some(0) if line.starts_with("accepted") => fed.map(|_| Opinion::Accepted),
+            Some(1) if line.ends_with("MiB (--memory)") => Ok(Opinion::OutOfMemory),
             // It stops reading at the line that it rejects, so a broken pipe is no news.
             Some(1) if line.starts_with("rejected") => Ok(Opinion::Rejected(line)),
             _ if !keep_going() => Ok(Opinion::Stopped),

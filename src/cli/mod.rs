@@ -8,15 +8,13 @@ mod certificates;
 mod check;
 mod claims;
 mod console;
+mod exit;
 mod explore;
 mod export;
-mod figure;
 mod files;
 mod fmt;
 mod init;
-mod kernel;
 mod lean;
-mod ledger;
 mod library;
 mod limits;
 mod lsp;
@@ -46,7 +44,7 @@ pub use lean::LeanChecker;
 
 /// Verify strategies for two-player combinatorial games, with certificates
 #[derive(Parser)]
-#[command(name = "winproof", version, after_help = console::EXIT_CODES)]
+#[command(name = "winproof", version, after_help = exit::EXIT_CODES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

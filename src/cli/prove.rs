@@ -1,13 +1,11 @@
-//! `winproof prove`, and the export of what it finds.
-
-use std::path::Path;
+//! `winproof prove`.
 
 use super::certificates::{Destination, Folder};
 use super::claims::Selection;
-use super::console::{Console, Exit};
-use super::files::{open_input, write_output};
+use super::console::Console;
+use super::exit::Exit;
 use super::limits::Search;
-use super::verify::summary;
+use super::verify::summarise;
 use crate::core::{Claim, Expectation};
 use crate::prove::{Options, Outcome, certify, prove};
 use crate::types::Module;
@@ -42,9 +40,7 @@ pub fn run(args: &Args, console: &mut Console) {
         console.note(outcome);
         outcomes.push(outcome);
     });
-    if outcomes.len() > 1 {
-        console.print(&summary(&outcomes));
-    }
+    summarise(&outcomes, folder.as_ref(), console);
 }
 
 fn one(
@@ -100,46 +96,4 @@ pub fn outcome(claim: &Claim, outcome: &Outcome) -> Exit {
         Some(holds) if holds == (claim.expectation == Expectation::Claim) => Exit::AsDeclared,
         Some(_) => Exit::NotAsDeclared,
     }
-}
-
-/// The obligations of a `proved` certificate, for MONA. Large automata go beside `output`.
-pub fn export_mona(path: &Path, output: Option<&Path>, console: &mut Console) -> Option<String> {
-    let proof = read(path, console)?;
-    let stem = output.map(|output| output.to_string_lossy());
-    let Ok(mona) = crate::prove::mona(&proof, stem.as_deref().unwrap_or_default()) else {
-        console.error(format!("an invariant of {} does not fit its program", path.display()));
-        return None;
-    };
-    if !mona.imports.is_empty() && stem.is_none_or(|stem| stem.contains(['"', '\n'])) {
-        console.error("these automata are large, so MONA reads them from files of their own; give --output, with no quotation mark in it");
-        return None;
-    }
-    for (file, text) in mona.imports {
-        if let Err(error) = write_output(Path::new(&file), &text) {
-            console.error(format!("cannot write {file}: {error}"));
-            return None;
-        }
-    }
-    Some(mona.text)
-}
-
-/// The invariants of a `proved` certificate, for Graphviz.
-pub fn export_dot(path: &Path, console: &mut Console) -> Option<String> {
-    let proof = read(path, console)?;
-    if proof.invariants.is_empty() {
-        console.error(format!(
-            "the proof in {} needs no invariant, so there is none to draw",
-            path.display()
-        ));
-        return None;
-    }
-    Some(crate::prove::dot(&proof.program, &proof.invariants))
-}
-
-fn read(path: &Path, console: &mut Console) -> Option<crate::check::Argument> {
-    let file = open_input(path).map_err(|error| format!("cannot read {}: {error}", path.display()));
-    let proof = file.and_then(|file| {
-        crate::check::argument(file).map_err(|why| format!("{}: {why}", path.display()))
-    });
-    proof.map_err(|message| console.error(message)).ok()
 }

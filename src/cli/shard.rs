@@ -6,7 +6,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::certificates::Folder;
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::verify::Job;
 use crate::certificate::{Line, Reader, Statement, Verdict as Certified};
 use crate::core::{Claim, Value};

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::files::{Disk, write_output};
 use super::limits::Search;
 use crate::budget::Stop;

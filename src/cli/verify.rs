@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::certificates::{Destination, Folder};
 use super::claims::Selection;
-use super::console::{Console, Exit, tally};
+use super::console::Console;
+use super::exit::{Exit, tally};
 use super::limits::Search;
 use crate::core::{Claim, Expectation, Program};
 use crate::report::Reporter;
@@ -71,9 +72,7 @@ fn once(args: &Args, console: &mut Console) {
         console.note(outcome);
         outcomes.push(outcome);
     });
-    if outcomes.len() > 1 {
-        console.print(&summary(&outcomes));
-    }
+    summarise(&outcomes, folder.as_ref(), console);
 }
 
 /// One claim, with its own program.
@@ -133,7 +132,10 @@ pub fn outcome(claim: &Claim, report: &Report) -> Exit {
     }
 }
 
-/// A last line that counts the claims by how they came out.
-pub fn summary(outcomes: &[Exit]) -> String {
-    tally(outcomes, "claim", "as declared", "not as declared")
+/// Ends a run of several claims by counting how they came out.
+pub fn summarise(outcomes: &[Exit], folder: Option<&Folder>, console: &mut Console) {
+    if outcomes.len() > 1 {
+        console.print(&tally(outcomes, "claim", "as declared", "not as declared"));
+        console.print(&folder.and_then(Folder::shortfall).unwrap_or_default());
+    }
 }

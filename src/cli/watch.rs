@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::console::{Console, Exit};
+use super::console::Console;
+use super::exit::Exit;
 use super::files::{self, Disk};
 use crate::report::counted;
 use crate::types::{self, Files};

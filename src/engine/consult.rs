@@ -2,85 +2,30 @@
 
 use super::domain::Flow;
 use super::eval::Scope;
-use super::heap::{Item, List};
+use super::heap::List;
 use super::rules::Scene;
-use super::{Halt, Machine, Moves, Oracle, Position, Run, flat};
+use super::{Answer, Decision, Duty, Halt, Machine, Mark, Moves, Oracle, Run, Seat, flat};
 use crate::core::{
     Action, Call, Clause, Delegate, Expr, Frame, Memory, Origin, Played, Player, Rule, Setup,
-    StrategyId, Value, ViewId,
+    StrategyId, Value,
 };
-
-/// What a strategy's player needs to know about the instance being played.
-#[derive(Clone)]
-pub struct Seat<'a> {
-    pub start: Position,
-    /// All the game's parameters, read by the rules or not.
-    pub params: Vec<Value>,
-    /// The memory at the start.
-    pub memory: Memory,
-    pub duty: Option<Duty<'a>>,
-}
-
-/// The condition of a `keeps`, with the values of the claim's variables.
-#[derive(Clone)]
-pub struct Duty<'a>(pub &'a Expr, pub Vec<Value>);
-
-/// Whether a strategy moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
-    Moves,
-    NoRule,
-    IllegalMove,
-}
-
-/// How a choice stands with the invariants.
-#[derive(Clone, Debug)]
-pub enum Mark {
-    Sound,
-    /// The invariant written there is false.
-    Broken(Origin),
-    /// An invariant has no value.
-    Faulty(Halt),
-}
-
-/// The details of a strategy's answer. One is reused from turn to turn.
-#[derive(Default)]
-pub struct Decision {
-    /// One for each move chosen. Empty means that all are sound.
-    pub marks: Vec<Mark>,
-    /// The numbers of the rules that applied, innermost first.
-    pub rules: Vec<usize>,
-    /// The new memory, after a switch.
-    pub memory: Option<Memory>,
-    pub by_solver: bool,
-    /// The move that is not legal, or that has no real counterpart, and the game that it is in.
-    pub illegal: Option<(usize, Played)>,
-}
 
 /// A move chosen in some scene.
 #[derive(Clone)]
 pub(super) struct Pick {
-    index: usize,
-    args: List,
-    state: List,
-    mark: Mark,
+    pub index: usize,
+    pub args: List,
+    pub state: List,
+    pub mark: Mark,
 }
 
 /// The circumstances of one turn.
-struct Turn<'t> {
+pub(super) struct Turn<'t> {
     memory: &'t Memory,
     last: Option<(usize, List)>,
     decision: &'t mut Decision,
     /// Whether a switch has had its answer, which is final even if no rule applied.
     settled: bool,
-}
-
-impl Decision {
-    pub fn clear(&mut self) {
-        self.marks.clear();
-        self.rules.clear();
-        (self.memory, self.by_solver, self.illegal) = (None, false, None);
-    }
 }
 
 impl<'a, O: Oracle> Machine<'a, O> {
@@ -306,14 +251,20 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 
     /// The move being visited, and its raw state.
-    fn pick(&mut self, scene: &Scene, index: usize, scope: &Scope) -> Run<(Pick, List)> {
+    pub(super) fn pick(&mut self, scene: &Scene, index: usize, scope: &Scope) -> Run<(Pick, List)> {
         let game = self.game(scene.game);
         let raw = self.apply(&game.moves[index], scope)?;
         let (args, state) = (self.arguments(scope), self.settle(game, raw));
         Ok((Pick { index, args, state, mark: Mark::Sound }, raw))
     }
 
-    fn illegal(&mut self, scene: &Scene, index: usize, args: List, turn: &mut Turn) -> Answer {
+    pub(super) fn illegal(
+        &mut self,
+        scene: &Scene,
+        index: usize,
+        args: List,
+        turn: &mut Turn,
+    ) -> Answer {
         self.picks.clear();
         turn.decision.illegal =
             Some((scene.game, Played(index, self.heap.values(self.heap.items(args)))));
@@ -378,64 +329,5 @@ impl<'a, O: Oracle> Machine<'a, O> {
         })?;
         turn.settled |= switch;
         Ok(answer)
-    }
-
-    fn image(&mut self, view: ViewId, kept: List, scene: &Scene) -> Run<Scene> {
-        let setup = &self.engine.program.views[view].setup;
-        let scope = self.enter(kept, &self.scope(scene));
-        let image = self.start_part(&setup.parts[0], &scope, scene.turn, setup.misere)?;
-        self.locals.truncate(scope.base);
-        Ok(image)
-    }
-
-    /// Asks in the imagined scene, and replaces the picks there by the moves here that show them.
-    fn imagine(
-        &mut self,
-        view: ViewId,
-        kept: List,
-        scene: &Scene,
-        turn: &mut Turn,
-        ask: &mut dyn FnMut(&mut Self, &Scene, &mut Turn) -> Run<Answer>,
-    ) -> Run<Answer> {
-        let inner = self.image(view, kept, scene)?;
-        let answer = ask(self, &inner, turn)?;
-        if answer != Answer::Moves {
-            return Ok(answer);
-        }
-        let imagined = self.picks.len();
-        let mut shown = vec![false; imagined];
-        self.each_legal(scene, &mut |machine, index, scope| {
-            let (pick, raw) = machine.pick(scene, index, scope)?;
-            let image = machine.image(
-                view,
-                kept,
-                &Scene { state: raw, turn: scene.turn.other(), ..*scene },
-            )?;
-            let mut mark = None;
-            if machine.same_stage(&image, &inner) {
-                for (target, shown) in machine.picks.iter().zip(&mut shown) {
-                    if machine.heap.equal(Item::List(target.state), Item::List(image.state)) {
-                        (*shown, mark) = (true, Some(target.mark.clone()));
-                    }
-                }
-            }
-            let Some(mark) = mark else { return Ok(Flow::Next) };
-            machine.picks.push(Pick { mark, ..pick });
-            Ok(Flow::Keep)
-        })?;
-        if let Some(at) = shown.iter().position(|shown| !shown) {
-            return Ok(self.illegal(&inner, self.picks[at].index, self.picks[at].args, turn));
-        }
-        self.picks.drain(..imagined);
-        Ok(Answer::Moves)
-    }
-
-    fn same_stage(&self, a: &Scene, b: &Scene) -> bool {
-        let pairs = self.heap.items(a.params).iter().zip(self.heap.items(b.params));
-        self.game(a.game)
-            .params
-            .iter()
-            .zip(pairs)
-            .all(|(param, (&a, &b))| !param.read || self.heap.equal(a, b))
     }
 }

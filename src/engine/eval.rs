@@ -280,6 +280,10 @@ impl<'a, O: Oracle> Machine<'a, O> {
     }
 }
 
+/// The stack for a worker thread: enough to copy, compare and print a program that is nested to
+/// the limit. Only what is used of it takes memory.
+pub const THREAD_STACK: usize = 64 << 20;
+
 /// Runs `work` with enough stack for one expression of the greatest nesting.
 #[inline]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {

@@ -8,11 +8,13 @@
 //! words (`flat`) for computing, and packed keys (`key`) for tables.
 
 mod consult;
+mod decision;
 mod domain;
 mod eval;
 mod fault;
 pub mod flat;
 mod heap;
+mod imagine;
 pub mod kernel;
 pub mod key;
 mod key_set;
@@ -33,8 +35,8 @@ use rustc_hash::FxHashMap;
 use crate::budget::Budget;
 use crate::core::{GameId, Program, Rule};
 
-pub use consult::{Answer, Decision, Duty, Mark, Seat};
-pub use eval::{Machine, NoOracle, Oracle, with_stack};
+pub use decision::{Answer, Decision, Duty, Mark, Seat};
+pub use eval::{Machine, NoOracle, Oracle, THREAD_STACK, with_stack};
 pub use fault::{Fault, Halt, Run};
 pub use key_set::KeySet;
 pub use measure::{Candidates, Measure};

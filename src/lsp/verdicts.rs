@@ -11,6 +11,7 @@ use serde_json::Value as Json;
 use super::protocol::{self, Severity};
 use crate::budget::Budget;
 use crate::core::{Claim, Domain, Expectation, Expr, ExprKind, Op, Value};
+use crate::engine::THREAD_STACK;
 use crate::report::Reporter;
 use crate::types::Module;
 use crate::verify::{ClaimError, Options, Verdict, verify};
@@ -21,7 +22,6 @@ const TIME_PER_CLAIM: Duration = Duration::from_secs(1);
 const MEMORY: u64 = 1 << 30;
 /// The least time between two publications for one text, apart from the last.
 const PAUSE: Duration = Duration::from_millis(200);
-const STACK: usize = 64 << 20;
 
 /// The background thread, which ends when this is dropped.
 pub struct Verdicts {
@@ -47,7 +47,7 @@ struct State {
 
 impl Verdicts {
     pub fn start(send: impl Fn(Message) + Send + Sync + 'static) -> Result<Verdicts, String> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(THREAD_STACK).build();
         let (pool, queue) = (pool.map_err(|error| error.to_string())?, Arc::<Queue>::default());
         let shared = queue.clone();
         let work = move || {

@@ -96,6 +96,7 @@ fn a_failure_to_write_is_an_error_and_leaves_nothing_behind() {
     scratch.write("out/blocked.cert/precious", "kept");
     let output = scratch.run(&["verify", "game.strat", "--certs", "out"]).exits(2);
     assert!(output.stderr.contains("cannot write"), "{}", output.stderr);
+    assert!(output.stdout.ends_with("2 as declared\n1 certificate could not be written\n"));
     assert_eq!(scratch.list("out"), ["blocked.cert", "fine.cert"]);
     assert_eq!(scratch.read("out/blocked.cert/precious"), "kept");
 }

@@ -101,6 +101,7 @@ fn lean_has_the_last_word() {
     for (script, code, expected) in [
         ("cat > fed; echo accepted", 0, "the Lean checker accepts it too"),
         ("echo rejected: no; exit 1", 1, "Lean says: rejected: no"),
+        ("echo 'rejected -: over 9 MiB (--memory)'; exit 1", 3, "the memory limit was reached"),
         ("cat > fed", 2, "it gave no verdict"),
         ("cat > fed; echo accepted; exit 1", 2, "it gave no verdict"),
     ] {

@@ -1,9 +1,13 @@
 //! `winproof export`: picks the exporter that fits the input and the format.
 
+mod automata;
+mod figure;
+mod lean;
+mod ledger;
+
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use super::{figure, kernel, ledger};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,11 +89,11 @@ pub fn run(args: &Args, console: &mut Console) {
     let path = args.input.display();
     // An exporter returns the text, or `None` once it has reported why there is none.
     let text: Option<String> = match (Input::of(&args.input), format) {
-        (Input::Certificate, Format::Dot) => super::prove::export_dot(&args.input, console),
+        (Input::Certificate, Format::Dot) => automata::dot(&args.input, console),
         (Input::Certificate, Format::Mona) => {
-            super::prove::export_mona(&args.input, args.output.as_deref(), console)
+            automata::mona(&args.input, args.output.as_deref(), console)
         }
-        (Input::Certificate, Format::Lean) => kernel::export(&args.input, console),
+        (Input::Certificate, Format::Lean) => lean::export(&args.input, console),
         (Input::Certificate, _) => {
             return console.error(format!("{flag} needs a .strat file, and {path} is not one"));
         }

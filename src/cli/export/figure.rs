@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::console::Console;
-use super::play::numbers;
-use super::subject::{self, Subject};
+use crate::cli::console::Console;
+use crate::cli::play::numbers;
+use crate::cli::subject::{self, Subject};
 use crate::core::{Expectation, Value};
 use crate::engine::{Engine, Halt, Run};
 use crate::report::{Figure, Reporter, bindings, counted};

@@ -4,10 +4,12 @@ use std::cell::Cell;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use super::console::{Console, Exit};
-use super::files::open_input;
 use crate::certificate::decompress;
 use crate::check::{Failure, check};
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::files::open_input;
+use crate::engine::THREAD_STACK;
 use crate::report::{Checked, counted, lean};
 
 /// The most facts, nodes and moves. The kernel takes minutes for so many.
@@ -20,9 +22,6 @@ const BYTES: u64 = 1 << 20;
 /// kernel keeps all that it computes for a line, so the second bounds its memory.
 const WORK: u32 = 256;
 const LINE_WORK: u32 = 4;
-
-/// Enough to print a program that is nested to the limit.
-const STACK: usize = 64 << 20;
 
 /// The Lean file for a certificate, or `None` once it has been reported why there is none.
 pub fn export(path: &Path, console: &mut Console) -> Option<String> {
@@ -48,7 +47,7 @@ pub fn export(path: &Path, console: &mut Console) -> Option<String> {
             match check(LineByLine { rest: &text, line_work: &line_work }, &keep_going) {
                 Ok(established) if established.positions <= POSITIONS => {
                     let text = String::from_utf8_lossy(&text);
-                    match stacker::grow(STACK, || lean::file(&established, &text)) {
+                    match stacker::grow(THREAD_STACK, || lean::file(&established, &text)) {
                         Some(file) => return Some(file),
                         None => format!(
                             "{} is a proof by automata, which Lean does not read; try --mona",

@@ -6,11 +6,12 @@ use std::path::Path;
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
-use super::claims::Selection;
-use super::console::{Console, Exit};
 use super::figure;
-use super::verify::Job;
 use crate::budget::Budget;
+use crate::cli::claims::Selection;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::cli::verify::Job;
 use crate::prove::{self, Outcome};
 use crate::report::ledger::{Row, table};
 use crate::verify::{CertifyError, ClaimError, certify, verify};
@@ -56,7 +57,7 @@ fn row(job: Job, proving: bool, budget: &Budget) -> Result<(Row, Exit, Json), Cl
         let options = prove::Options { verify: options, ..prove::Options::default() };
         let report = prove::prove(program, claim, options, budget)?;
         let (outcome, object) = (&report.outcome, reporter.proof_json(claim, &report));
-        let exit = super::prove::outcome(claim, outcome);
+        let exit = crate::cli::prove::outcome(claim, outcome);
         let digest = || digest(|out| prove::certify(program, claim, options, outcome, budget, out));
         let row = match outcome {
             Outcome::Proved(proof) => Some(Row::proved(claim, &proof.lemmas, digest())),
@@ -76,7 +77,7 @@ fn row(job: Job, proving: bool, budget: &Budget) -> Result<(Row, Exit, Json), Cl
     let report = verify(program, claim, options, budget)?;
     let digest = digest(|out| certify(program, claim, options, &report, budget, out));
     let row = Row::new(claim, &report, digest);
-    let exit = unless_stopped(super::verify::outcome(claim, &report), &row);
+    let exit = unless_stopped(crate::cli::verify::outcome(claim, &report), &row);
     Ok((row, exit, reporter.verdict_json(claim, &report)))
 }
 

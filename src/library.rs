@@ -1,5 +1,6 @@
 //! The `strategies/` folder, built into the binary.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
@@ -34,11 +35,11 @@ pub fn contents() -> impl Iterator<Item = (&'static Path, &'static [u8])> {
 /// Whether this very game is one that some library file defines, or a sum of the library's games.
 /// Every reference in `program` must be in range.
 pub fn has_game(program: &Program, game: GameId) -> bool {
-    let (wanted, game) = (program.for_game(game), &program.games[game]);
+    let (wanted, game) = (LazyCell::new(|| program.for_game(game)), &program.games[game]);
     let defined = defining(&game.name).filter_map(|module| types::load_library(&module).ok());
     defined.chain(load_sum(game)).any(|Module { program, .. }| {
         let mut games = program.games.iter().enumerate();
-        games.any(|(id, other)| other.name == game.name && program.for_game(id) == wanted)
+        games.any(|(id, other)| other.name == game.name && program.for_game(id) == *wanted)
     })
 }
 

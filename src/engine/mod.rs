@@ -121,11 +121,13 @@ fn address<T>(item: &T) -> usize {
 /// For each game, whether `test` holds of it or of a later stage.
 fn in_some_stage(program: &Program, test: impl Fn(GameId) -> bool) -> Vec<bool> {
     let mut holds: Vec<bool> = (0..program.games.len()).map(test).collect();
-    while let Some(game) = (0..holds.len()).find(|&game| {
-        let mut next = program.games[game].then.iter().flat_map(|then| &then.parts);
-        !holds[game] && next.any(|part| holds[part.game])
-    }) {
-        holds[game] = true;
+    let mut earlier = vec![Vec::new(); holds.len()];
+    for (id, game) in program.games.iter().enumerate() {
+        game.then.iter().flat_map(|then| &then.parts).for_each(|part| earlier[part.game].push(id));
+    }
+    let mut news: Vec<GameId> = (0..holds.len()).filter(|&game| holds[game]).collect();
+    while let Some(game) = news.pop() {
+        news.extend(earlier[game].iter().filter(|&&id| !std::mem::replace(&mut holds[id], true)));
     }
     holds
 }

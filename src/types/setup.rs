@@ -163,25 +163,24 @@ impl Checker<'_> {
             let turn = self.check(value, Ty::PLAYER);
             return self.set_turn(sum, turn);
         }
-        let mut fields = Vec::new();
-        for (index, part) in sum.parts.iter().enumerate() {
-            let prefix = if sum.parts.len() > 1 { part_name(index) + "." } else { String::new() };
-            for (field, slot) in self.games[part.game].fields.iter().enumerate() {
-                fields.push((
-                    Slot { name: format!("{prefix}{}", slot.name), ..*slot },
-                    index,
-                    field,
-                ));
-            }
-        }
-        let Some(&(ref slot, part, field)) = fields.iter().find(|field| field.0.name == name.text)
-        else {
-            self.offer(name.span, |_| fields.iter().map(|field| Offer::of(&field.0)).collect());
-            let state = listed(fields.iter().map(|field| field.0.name.as_str()), "and");
+        let prefix = |part| if sum.parts.len() > 1 { part_name(part) + "." } else { String::new() };
+        let fields = |part: usize| &self.games[sum.parts[part].game].fields;
+        let named = |part, slot: &Slot| Slot { name: prefix(part) + &slot.name, ..*slot };
+        let found = (0..sum.parts.len()).find_map(|part| {
+            let own = name.text.strip_prefix(&prefix(part))?;
+            let field = fields(part).iter().position(|slot| slot.name == own)?;
+            Some((named(part, &fields(part)[field]), part, field))
+        });
+        let Some((slot, part, field)) = found else {
+            let all = (0..sum.parts.len())
+                .flat_map(|part| fields(part).iter().map(move |slot| named(part, slot)));
+            let all: Vec<Slot> = all.collect();
+            self.offer(name.span, |_| all.iter().map(Offer::of).collect());
+            let state = listed(all.iter().map(|slot| slot.name.as_str()), "and");
             let message = format!("`{}` is not part of this game's state", name.text);
             return self.error(name.span, message, format!("its state is {state}"));
         };
-        self.mention_slot(name.span, slot);
+        self.mention_slot(name.span, &slot);
         let at = &mut sum.parts[part].at;
         if at.iter().any(|&(earlier, _)| earlier == field) {
             self.error(name.span, format!("`{}` is given twice", name.text), "remove one");

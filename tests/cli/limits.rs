@@ -112,3 +112,16 @@ fn runaway_evaluation_names_its_limit() {
     );
     assert_eq!(json["claims"][0]["verdict"], "verified");
 }
+
+/// A debug build asserts that the function which it compiles has stayed small.
+#[test]
+fn native_code_stops_growing_and_leaves_huge_rules_to_the_interpreter() {
+    let bare_moves: String = (0..400).map(|n| format!("move m{n} {{}} ")).collect();
+    for rules in [bare_moves, format!("move m {{ {} }}", "s[x] += 1 ".repeat(2_000))] {
+        let scratch = Scratch::with(&format!(
+            "game g(n) {{ state x = n  state s = repeat(0, 60)  lose when turn == P2  {rules} }}
+             claim c {{ P1 wins g(1) }}"
+        ));
+        scratch.run(&["verify", "game.strat", "--engine", "native"]).exits(0);
+    }
+}

@@ -170,6 +170,7 @@ impl<'a, 'f> Builder<'a, 'f> {
             let status = b.word(status);
             b.f.ins().return_(&[status]);
         }
+        debug_assert!(b.f.func.dfg.num_insts() < 2 * MOST_INSTRUCTIONS);
         b.f.seal_all_blocks();
         b.f.finalize(target);
         Some(b.constants)

@@ -33,6 +33,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub fn value(&mut self, expr: &'a Expr, scope: &Scope) -> Gen<Val> {
+        self.stay_small()?;
         Ok(match &expr.kind {
             ExprKind::Const(value) => self.constant(value),
             ExprKind::Local(index) => scope.locals[*index].clone(),

@@ -80,6 +80,7 @@ impl<'a> Builder<'a, '_> {
         visit: OnLegal<Self>,
     ) -> Gen<()> {
         for (index, family) in game.moves.iter().enumerate() {
+            self.stay_small()?;
             let arity = family.args.len();
             let uses_arguments = |guard: &&Expr| {
                 guard.contains(&|kind| matches!(kind, ExprKind::Local(local) if *local < arity))
@@ -243,6 +244,7 @@ impl<'a> Builder<'a, '_> {
             words.push(*int);
             return Ok(());
         }
+        self.stay_small()?;
         words.push(value.len());
         if let Some(len @ ..=SHORT) = value.len().known() {
             return (0..len).try_for_each(|at| {

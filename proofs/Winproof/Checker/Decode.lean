@@ -67,14 +67,6 @@ def name : Json → M String
   | .str s => if isName s then .ok s else expected "a name"
   | _ => expected "a name"
 
-/-- A sum that is played out as one game is called `(nim + wythoff)`. -/
-def gameName : Json → M String
-  | .str s =>
-    let trim (cs : List Char) := (cs.dropWhile fun c => c == '(' || c == ')').reverse
-    if (s.splitOn " + ").all (isName <| .ofList <| trim <| trim ·.toList) then .ok s
-    else expected "a name"
-  | _ => expected "a name"
-
 def player : Json → M Player := oneOf "a player" [("P1", .P1), ("P2", .P2)]
 
 /-- The deepest nesting of lists in a value or a type. -/
@@ -202,7 +194,7 @@ def ending (json : Json) : M Ending := do
 
 def rules (json : Json) : M Rules := do
   let get ← record ["name", "params", "requires", "fields", "endings", "moves", "then"] json
-  return ⟨← gameName (get "name"), ← list (typed .mk "read" bool) (get "params"),
+  return ⟨← name (get "name"), ← list (typed .mk "read" bool) (get "params"),
     ← exprs sizes (get "requires"), ← list (typed .mk "start" (expr sizes)) (get "fields"),
     ← list (ending sizes) (get "endings"), ← list (move sizes) (get "moves"),
     ← option (setup sizes) (get "then")⟩

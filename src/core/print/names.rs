@@ -18,8 +18,6 @@ pub const ACTIONS: &str = "to solver";
 /// Letters beyond ASCII that do not look like other letters.
 const DISTINCT: &str = "ℓαβγδεζηθλμξπστφχψωΓΔΘΛΞΠΣΦΨΩ";
 
-const SUM_MARKS: [char; 4] = ['(', ')', ' ', '+'];
-
 /// The names in scope, in order. A repeated name gets `@2`, `@3` and so on. A name with letters
 /// that might imitate others gets `@u1`, `@u2` and so on.
 #[derive(Clone, Default)]
@@ -40,8 +38,6 @@ impl Names {
     pub fn bind(&mut self, name: &str) -> String {
         let is_plain = name.chars().all(|c| is_ascii(c) || DISTINCT.contains(c));
         let key = if is_plain { name } else { "@" };
-        // The name of a sum that is played out is quoted, so that it does not read as a sum.
-        let name = if name.contains(SUM_MARKS) { &format!("`{name}`") } else { name };
         let uses = self.uses.entry(key.to_owned()).or_default();
         *uses += 1;
         let shown = match (is_plain, *uses) {
@@ -70,7 +66,7 @@ impl Names {
 }
 
 fn is_ascii(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_.`".contains(c) || SUM_MARKS.contains(&c)
+    c.is_ascii_alphanumeric() || "_.".contains(c)
 }
 
 /// Escapes whatever might be invisible or reorder the line, as right-to-left letters do.

@@ -1,7 +1,7 @@
 //! `winproof check`.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
@@ -61,7 +61,7 @@ pub fn run(args: &Args, console: &mut Console) {
     let budget = &console.begin_work();
     let workers = rayon::current_num_threads().min(paths.len());
     let checks = Checks { against, lean, workers, budget };
-    let mut outcomes = Vec::new();
+    let (mut outcomes, mut accepted) = (Vec::new(), HashSet::new());
     let mut show = |path: &Path, result: Result<Checked, String>| {
         let checked = match result {
             Ok(checked) => checked,
@@ -70,8 +70,11 @@ pub fn run(args: &Args, console: &mut Console) {
                 return console.error(message);
             }
         };
-        let outcome = match checked {
-            Checked::Accepted(_) => Exit::AsDeclared,
+        let outcome = match &checked {
+            Checked::Accepted(acceptance) => {
+                accepted.insert(acceptance.established.statement.claim.name.clone());
+                Exit::AsDeclared
+            }
             Checked::Rejected { .. } => Exit::NotAsDeclared,
             Checked::Unknown { .. } => Exit::Unknown,
         };
@@ -104,6 +107,19 @@ pub fn run(args: &Args, console: &mut Console) {
     }
     if outcomes.len() > 1 {
         console.print(&tally(&outcomes, "certificate", "accepted", "rejected"));
+    }
+    if let Some((source, module)) = &checks.against
+        && args.paths.iter().any(|path| path.is_dir())
+    {
+        console.begin_list("uncertified");
+        for claim in module.claims.iter().filter(|claim| !accepted.contains(&claim.name)) {
+            console.print(&format!(
+                "no certificate for `{}` of {}\n",
+                claim.name,
+                source.display()
+            ));
+            console.push_json("uncertified", || claim.name.as_str().into());
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::files::Disk;
 use super::limits::Search;
 use crate::core::Setup;
 use crate::engine::{Engine, Machine, Oracle, Run};
-use crate::report::Solution;
+use crate::report::{Caveat, Solution};
 use crate::solve::{Solver, label_all};
 use crate::types::{self, Query};
 
@@ -64,5 +64,6 @@ fn solve<'a>(engine: &'a Engine<'a>, setup: &'a Setup, args: &Args) -> Run<Solut
         grundy,
         census,
         lemmas: solver.used.theorems(),
+        caveats: Caveat::of_game(engine.program, setup),
     })
 }

@@ -49,7 +49,31 @@ pub struct Args {
     search: Search,
 }
 
+impl Args {
+    fn format(&self) -> Result<Format, String> {
+        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        match (self.format, ending.unwrap_or_default().to_ascii_lowercase().as_str()) {
+            (Some(format), _) => Ok(format),
+            (None, "csv") => Ok(Format::Csv),
+            (None, "md") => Ok(Format::Markdown),
+            (None, "tex") => Ok(Format::Latex),
+            (None, "svg") => Ok(Format::Svg),
+            (None, other @ ("html" | "json" | "pdf" | "png" | "tsv" | "xls" | "xlsx")) => {
+                Err(format!(
+                    "a table cannot be written as .{other}; use .csv, .md, .tex, .svg or .txt, or \
+                 print JSON with --json"
+                ))
+            }
+            (None, _) => Ok(Format::Text),
+        }
+    }
+}
+
 pub fn run(args: &Args, console: &mut Console) {
+    let format = match args.format() {
+        Ok(format) => format,
+        Err(message) => return console.error(message),
+    };
     let query = Query {
         file: args.file.as_deref(),
         range: Some(&args.range),
@@ -68,7 +92,7 @@ pub fn run(args: &Args, console: &mut Console) {
         Ok(()) if table.cells.is_empty() => {
             console.error("the table is empty: is a range empty, or does `where` rule it all out?")
         }
-        Ok(()) => deliver(&table, args, console),
+        Ok(()) => deliver(&table, format, args, console),
         Err(Halt::Fault(fault)) => {
             let notes = (!at.is_empty()).then(|| format!("for {}", table.instance(&at)));
             let mut problem = reporter.fault(&fault, notes.into_iter().collect());
@@ -143,18 +167,11 @@ fn evaluate<'a>(machine: &mut Machine<'a, Solver<'a>>, expr: &'a Expr, at: &[Val
     }
 }
 
-fn deliver(table: &Table, args: &Args, console: &mut Console) {
+fn deliver(table: &Table, format: Format, args: &Args, console: &mut Console) {
     if console.json.is_some() {
         console.json = Some(table.json());
     }
-    let by_ending = || match args.output.as_ref()?.extension()?.to_ascii_lowercase().to_str()? {
-        "csv" => Some(Format::Csv),
-        "md" => Some(Format::Markdown),
-        "tex" => Some(Format::Latex),
-        "svg" => Some(Format::Svg),
-        _ => None,
-    };
-    let text = || table.render(args.format.or_else(by_ending).unwrap_or_default(), args.long);
+    let text = || table.render(format, args.long);
     match &args.output {
         Some(path) => {
             if let Err(error) = write_output(path, &text()) {

@@ -53,6 +53,8 @@ pub struct Report {
     pub outcome: Outcome,
     /// Why the strategies' own invariants are not inductive, if they are not.
     pub gap: Option<Gap>,
+    /// With no proof, the verifier's report if the claim holds up to its own stops.
+    pub bounded: Option<verify::Report>,
 }
 
 /// Whether the statement holds of every instance.

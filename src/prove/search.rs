@@ -90,7 +90,9 @@ impl<'a> Search<'a> {
             false => self.attempts().err().unwrap_or(End::Obstacle(Obstacle::NoInvariant)),
         };
         let obstacle = match end {
-            End::Outcome(outcome) => return Ok(Report { outcome: *outcome, gap: self.gap }),
+            End::Outcome(outcome) => {
+                return Ok(Report { outcome: *outcome, gap: self.gap, bounded: None });
+            }
             End::Error(error) => return Err(error),
             End::Obstacle(Obstacle::NoInvariant | Obstacle::Stopped(Stop::Abandoned)) => {
                 self.trap.map_or(Obstacle::NoInvariant, Obstacle::Trapped)
@@ -100,14 +102,18 @@ impl<'a> Search<'a> {
         let obstacle = budget.check().map_or_else(Obstacle::Stopped, |()| obstacle);
         // With no proof, a counterexample within the claim's own stops is still an answer.
         let bounded = || verify(program, claim, self.options.verify, budget);
-        let outcome = match budget.briefly(Duration::from_secs(10), bounded) {
-            Ok(report) if matches!(report.verdict, Verdict::Refuted(_)) => Outcome::Played(report),
-            Ok(_) | Err(ClaimError::NoInstance | ClaimError::NeverTested) => {
-                Outcome::Unknown(obstacle, self.triage.first_open.take())
+        let bounded = match budget.briefly(Duration::from_secs(10), bounded) {
+            Ok(report) if matches!(report.verdict, Verdict::Refuted(_)) => {
+                let outcome = Outcome::Played(report);
+                return Ok(Report { outcome, gap: self.gap, bounded: None });
             }
+            Ok(report) => matches!(report.verdict, Verdict::Verified).then_some(report),
+            Err(ClaimError::NoInstance | ClaimError::NeverTested) => None,
+            Err(error) if error.is_overflow() => None,
             Err(error) => return Err(error),
         };
-        Ok(Report { outcome, gap: self.gap })
+        let outcome = Outcome::Unknown(obstacle, self.triage.first_open.take());
+        Ok(Report { outcome, gap: self.gap, bounded })
     }
 
     /// Whether the claim has no open range, and no range too long to run through.

@@ -121,8 +121,7 @@ impl Search<'_> {
                     self.triage.verified.push(instance.clone());
                     return Ok(true);
                 }
-                // The verifier's integers end at 64 bits, and a proof's do not.
-                Err(ClaimError::Fault(fault, _)) if fault.message.contains("overflow") => {}
+                Err(error) if error.is_overflow() => {}
                 Err(error) => return Err(End::Error(error)),
             }
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value as Json, json};
 
+use super::caveat::{Caveat, notes};
 use super::{counted, join};
 use crate::budget::Stop;
 use crate::certificate::Verdict;
@@ -93,6 +94,9 @@ impl Acceptance {
         lines.extend(
             (!theorems.is_empty()).then(|| format!("theorems relied on: {}", join(theorems))),
         );
+        let mut caveats = Caveat::of_claim(program, &statement.claim);
+        caveats.retain(|&it| counterexample.is_none() || it != Caveat::LaterStages);
+        lines.extend(notes(&caveats));
         for (game, in_library) in self.in_library.iter().enumerate() {
             let whose = match in_library {
                 true => "the library's own",
@@ -129,6 +133,7 @@ impl Acceptance {
             "instances": instances,
             "positions": positions,
             "lemmas": theorems,
+            "caveats": Caveat::of_claim(program, &statement.claim),
             "games": games.collect::<Json>(),
             "definitions": self.definitions(&printer),
             "against": self.against.as_ref().map(|(file, as_declared)| {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::Reporter;
+use super::{Caveat, Reporter};
 use crate::core::{Claim, Expectation, Span, Value};
 use crate::engine::{Line, Position};
 use crate::verify::{Analysis, Counterexample, Report, Verdict};
@@ -27,6 +27,7 @@ impl Reporter<'_> {
             "kind": if claim.expectation == Expectation::Claim { "claim" } else { "refute" },
             "file": place.file,
             "line": place.line,
+            "caveats": Caveat::of_claim(self.program, claim),
         });
         for (key, value) in [("title", &claim.title), ("lean", &claim.lean)] {
             if let Some(value) = value {

@@ -2,7 +2,7 @@
 
 use super::escape::latex;
 use super::verdict::coverage;
-use super::{bindings, join};
+use super::{Caveat, bindings, join};
 use crate::core::{Claim, Expectation, Theorem};
 use crate::prove::Exact;
 use crate::verify::{Report, Verdict};
@@ -45,6 +45,16 @@ impl Row {
     pub fn refuted_by_automata(claim: &Claim, values: &[Exact]) -> Row {
         let scope = format!("fails for {}, by automata", super::proof::instance(claim, values));
         Row::with(claim, ("refuted", vec![scope]), &[], None)
+    }
+
+    /// Says what a statement that holds does not cover.
+    pub fn qualify(&mut self, caveats: &[Caveat]) {
+        for caveat in caveats.iter().filter(|_| matches!(self.status, "verified" | "proved")) {
+            self.scope += match caveat {
+                Caveat::LaterStages => "; best play after the first stage",
+                Caveat::MisereEndings => "; stated endings are not reversed in misère play",
+            };
+        }
     }
 
     pub fn digest(&self) -> Option<&str> {

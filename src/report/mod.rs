@@ -1,6 +1,7 @@
 //! Results as text and JSON. Nothing here computes a result or does I/O.
 
 mod board;
+mod caveat;
 mod checked;
 mod draw;
 mod error;
@@ -23,6 +24,7 @@ use crate::engine::Position;
 use crate::solve::WinningMove;
 use crate::tree::Label;
 
+pub use caveat::Caveat;
 pub use checked::{Acceptance, Checked};
 pub use error::Problem;
 pub use figure::Figure;

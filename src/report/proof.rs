@@ -3,7 +3,7 @@
 use clap::builder::styling::AnsiColor;
 use serde_json::{Map, Value as Json, json};
 
-use super::verdict::indent;
+use super::verdict::{coverage, indent};
 use super::{Reporter, bindings, counted, join};
 use crate::core::logic::Trap;
 use crate::core::{Claim, Expectation, Printer, Reason, Span};
@@ -31,11 +31,7 @@ impl Reporter<'_> {
                 } else {
                     (AnsiColor::Red, "")
                 };
-                let what = if claim.statement.strategy().is_none() && *reason == Reason::Loses {
-                    "the other player wins"
-                } else {
-                    failure(*reason)
-                };
+                let what = outcome(claim, *reason);
                 let mut body = vec![format!("for {}, {what}", instance(claim, values))];
                 body.extend(position.iter().map(|at| format!("play reaches {}", self.spot(at))));
                 body.push("shown by automata; it is too large to play out, so there is no line and no certificate".into());
@@ -46,15 +42,19 @@ impl Reporter<'_> {
                 let mut body = vec![message];
                 body.extend(span.map(|span| format!("  {}", self.quote(span))));
                 let first = first.iter().map(|values| instance(claim, values));
-                body.extend(first.map(|first| format!("the first instance left open is {first}")));
+                body.extend(first.map(|first| format!("automata stopped at {first}")));
+                let bounded = report.bounded.iter().map(|report| coverage(claim, report));
+                body.extend(bounded.map(|range| format!("verified up to its stops: {range}")));
                 (self.headline("unknown", AnsiColor::Yellow, claim, ""), body)
             }
         };
         if !matches!(report.outcome, Outcome::Played(_)) {
             body.extend(report.gap.iter().flat_map(|gap| self.gap(gap)));
-            body.extend(claim.lean.iter().map(|name| {
-                format!("in Lean, for all instances: Winproof.Statements.{name} (not rechecked by this run)")
-            }));
+            let holds = match report.outcome {
+                Outcome::Unknown(..) => None,
+                _ => Some(matches!(report.outcome, Outcome::Proved(_))),
+            };
+            body.extend(self.footnotes(claim, holds));
         }
         head + &indent(&body)
     }
@@ -106,7 +106,9 @@ impl Reporter<'_> {
                 json!({"verdict": "unknown", "stopped": stopped})
             }
         };
-        (object["instances"], object["positions"]) = (0.into(), 0.into());
+        let (instances, positions) =
+            report.bounded.as_ref().map_or((0, 0), |report| (report.instances, report.positions));
+        (object["instances"], object["positions"]) = (instances.into(), positions.into());
         (object["solver_moves"], object["lemmas"]) = (0.into(), json!([]));
         for (key, value) in details.as_object().into_iter().flatten() {
             object[key] = value.clone();
@@ -236,6 +238,14 @@ pub(super) fn instance(claim: &Claim, values: &[Exact]) -> String {
             .zip(values)
             .map(|(variable, value)| format!("{} = {value}", variable.name)),
     )
+}
+
+/// How an instance fails, where there is no line to show.
+pub(super) fn outcome(claim: &Claim, reason: Reason) -> &'static str {
+    match (claim.statement.strategy(), reason) {
+        (None, Reason::Loses) => "the other player wins",
+        _ => failure(reason),
+    }
 }
 
 fn failure(reason: Reason) -> &'static str {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::caveat::{Caveat, notes};
 use super::{Reporter, counted, join};
 use crate::core::{Player, Theorem};
 use crate::solve::{Census, WinningMove};
@@ -14,6 +15,7 @@ pub struct Solution {
     pub grundy: Option<i64>,
     pub census: Option<Census>,
     pub lemmas: Vec<Theorem>,
+    pub caveats: Vec<Caveat>,
 }
 
 impl Reporter<'_> {
@@ -38,6 +40,7 @@ impl Reporter<'_> {
             (!solution.lemmas.is_empty())
                 .then(|| format!("theorems relied on: {}", join(&solution.lemmas))),
         );
+        lines.extend(notes(&solution.caveats));
         lines.join("\n") + "\n"
     }
 
@@ -46,6 +49,7 @@ impl Reporter<'_> {
             solution.moves.iter().map(|found| self.winning_move(found)).collect();
         let mut object =
             json!({"winner": solution.winner, "moves": moves, "lemmas": solution.lemmas});
+        object["caveats"] = json!(solution.caveats);
         if let Some(value) = solution.grundy {
             object["grundy"] = value.into();
         }

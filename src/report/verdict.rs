@@ -2,8 +2,9 @@
 
 use clap::builder::styling::{AnsiColor, Style};
 
+use super::caveat::{Caveat, notes};
 use super::{Reporter, bindings, counted, join};
-use crate::core::{Claim, Expectation, Printer, Reason};
+use crate::core::{Claim, Expectation, Printer};
 use crate::engine::Line;
 use crate::shard::Shard;
 use crate::solve::WinningMove;
@@ -78,14 +79,30 @@ impl Reporter<'_> {
                 body.push(format!("held so far: {}", coverage(claim, report)));
             }
         }
+        let holds = match report.verdict {
+            Verdict::Verified => Some(true),
+            Verdict::Refuted(_) => Some(false),
+            Verdict::Unknown(..) => None,
+        };
+        body.extend(self.footnotes(claim, holds));
+        format!("{}{}", self.headline(word, colour, claim, remark), indent(&body))
+    }
+
+    /// The caveats of a verdict, and the Lean theorem that the file names unless the verdict is
+    /// against it.
+    pub(super) fn footnotes(&self, claim: &Claim, holds: Option<bool>) -> Vec<String> {
+        let mut caveats = Caveat::of_claim(self.program, claim);
+        caveats.retain(|&it| holds == Some(true) || holds.is_some() && it != Caveat::LaterStages);
         // The Lean theorems say what a player can achieve, and not that this strategy achieves it.
         let scope = if claim.statement.strategy().is_some() { ", by some strategy" } else { "" };
-        body.extend(claim.lean.iter().map(|name| {
+        let declared = claim.expectation == Expectation::Claim;
+        let lean = claim.lean.iter().filter(|_| holds != Some(!declared)).map(|name| {
             format!(
-                "in Lean, for all instances{scope}: Winproof.Statements.{name} (not rechecked by this run)"
+                "the file cites a Lean theorem for all instances{scope}: Winproof.Statements.{name} \
+                 (not checked by this run)"
             )
-        }));
-        format!("{}{}", self.headline(word, colour, claim, remark), indent(&body))
+        });
+        notes(&caveats).chain(lean).collect()
     }
 
     /// The verdict's word, the claim's name and its title, on a line.
@@ -114,12 +131,11 @@ impl Reporter<'_> {
             none if none.is_empty() => none,
             some => format!("for {some}, "),
         };
+        // Automata can find a failure at numbers that no `Value` holds.
+        let is_named = failure.bindings.len() == claim.variables.len();
+        let instance = if is_named { instance } else { "for an instance beyond 64 bits, ".into() };
         let (Some(line), Some(_)) = (&failure.line, claim.statement.strategy()) else {
-            let what = if failure.reason == Reason::False {
-                "the statement is false"
-            } else {
-                "the other player wins"
-            };
+            let what = super::proof::outcome(claim, failure.reason);
             let sample = failure.line.iter().filter(|line| !line.plies.is_empty());
             let sample = sample
                 .flat_map(|line| {

@@ -22,6 +22,8 @@ pub struct Unit {
     pub fallback: Option<UnitId>,
     /// Whether an import failed, so that an unknown name may be no further mistake.
     pub incomplete: bool,
+    /// Whether it stands for the command line, where there is no `use`.
+    pub is_query: bool,
 }
 
 /// Where a file is.

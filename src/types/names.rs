@@ -184,6 +184,11 @@ impl<'a> Checker<'a> {
         {
             return format!("in a sum, name the part too, as in `{}`", slot.name);
         }
+        if sort == Sort::Def && self.scope.game_params.iter().any(|param| param == text) {
+            return format!(
+                "to use this parameter of the game, write `{text}` in the pattern after `for`"
+            );
+        }
         let mut candidates: Vec<&str> = self.visible(sort).into_iter().map(|item| item.0).collect();
         if sort == Sort::Def {
             candidates.extend(self.scope.names().map(|(slot, _)| slot.name.as_str()));
@@ -205,7 +210,11 @@ impl<'a> Checker<'a> {
             "the last move is tested at the start of a rule: `when last is take(i, k): …`".into()
         } else {
             let similar = || similar_game(text).filter(|_| sort == Sort::Game);
-            meant.or_else(similar).unwrap_or_else(|| "define it, or import it with `use`".into())
+            let otherwise = match self.units[self.scope.unit].is_query {
+                true => "name the file that defines it with --file",
+                false => "define it, or import it with `use`",
+            };
+            meant.or_else(similar).unwrap_or_else(|| otherwise.into())
         }
     }
 }

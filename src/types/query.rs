@@ -109,7 +109,7 @@ impl Reader<'_> {
             let fallback = Some(loader.units.len() - 1);
             unit = Unit { imports: vec![own], fallback, ..Unit::default() };
         }
-        loader.units.push(unit);
+        loader.units.push(Unit { is_query: true, ..unit });
         loader.units.len() - 1
     }
 }

@@ -33,6 +33,8 @@ pub struct Scope {
     pub depth: usize,
     /// The names of the state, which no parameter or `let` may take.
     pub state: Vec<String>,
+    /// In a strategy, what the game calls its parameters. Only the pattern brings one into scope.
+    pub game_params: Vec<String>,
     pub has_turn: bool,
     /// Whether primed names exist, as in `play to`.
     pub has_next: bool,

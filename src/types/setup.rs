@@ -110,7 +110,8 @@ impl Checker<'_> {
                 Some(sum)
             }
             _ => {
-                let hint = "a game is `name(arguments)`, `G at { … }`, `misere G` or `G + H`";
+                let hint = "a game is `name(arguments)`, `G at { … }`, `misere G` or `G + H`; \
+                            to say when it is won, write `holds winner(G) == P1 iff …`";
                 self.error(expr.span, "expected a game", hint);
                 None
             }

@@ -106,6 +106,7 @@ impl Checker<'_> {
                 _ => self.pattern_value(arg, wanted),
             });
         }
+        self.scope.game_params = ty.params.iter().map(|param| param.name.clone()).collect();
         self.scope.state = ty.fields.iter().map(|field| field.name.clone()).collect();
         names.iter().for_each(|name| self.not_state(&name.text, name.span));
         self.distinct(names, "parameters");

@@ -134,6 +134,13 @@ pub enum ClaimError {
     UndeclaredReason(Box<Counterexample>),
 }
 
+impl ClaimError {
+    /// Whether a number passed 64 bits, which is no error in a proof about the integers.
+    pub fn is_overflow(&self) -> bool {
+        matches!(self, ClaimError::Fault(fault, _) if fault.message.contains("overflow"))
+    }
+}
+
 impl Counterexample {
     pub fn first_mistake(&self) -> Option<usize> {
         if let Analysis::Mistake(ply, _) = self.analysis { Some(ply) } else { None }

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::run::{Scratch, command};
+use crate::run::Scratch;
 
 const SOURCE: &str = "
 use games.building_nim
@@ -72,6 +72,17 @@ fn against_requires_that_files_claim() {
 }
 
 #[test]
+fn against_a_folder_names_the_claims_that_it_does_not_cover() {
+    let scratch = certified();
+    scratch.write("game.strat", format!("{SOURCE} claim added {{ holds false }}"));
+    let args = ["check", ".", "--against", "game.strat"];
+    let text = scratch.run(&args).exits(0).stdout;
+    assert!(text.ends_with("3 accepted\nno certificate for `added` of game.strat\n"), "{text}");
+    let json = scratch.run(&[&args[..], &["--json"]].concat()).json();
+    assert_eq!(json["uncertified"], json!(["added"]));
+}
+
+#[test]
 fn missing_files_and_limits_have_their_exit_codes() {
     let scratch = certified();
     scratch.write("empty/notes.txt", "");
@@ -94,7 +105,7 @@ fn lean_has_the_last_word() {
     let scratch = Scratch::with(SOURCE);
     scratch.run(&["verify", "game.strat", "--certs", ".", "--compress"]).exits(0);
     let with = |name: &str| {
-        let mut command = command(&scratch.path(""), &["check", "own.cert", "--lean"]);
+        let mut command = crate::run::command(&scratch.path(""), &["check", "own.cert", "--lean"]);
         let output = command.env("WINPROOF_LEAN_CHECKER", name).output().unwrap();
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };

@@ -1,6 +1,7 @@
 //! Tests of the `winproof` command, run as a user runs it.
 
 mod cases;
+mod caveats;
 mod certificates;
 mod check;
 mod docs;

@@ -83,7 +83,10 @@ fn one_winning_move_for_each_next_position() {
         solve(&["nim([7, 5, 3])"])["moves"],
         json!(["take(1, 1)", "take(2, 1)", "take(3, 1)"])
     );
-    assert_eq!(solve(&["wythoff(3, 5)"]), json!({"winner": "P2", "moves": [], "lemmas": []}));
+    assert_eq!(
+        solve(&["wythoff(3, 5)"]),
+        json!({"winner": "P2", "moves": [], "lemmas": [], "caveats": []})
+    );
 }
 
 #[test]

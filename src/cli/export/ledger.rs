@@ -13,6 +13,7 @@ use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::cli::verify::Job;
 use crate::prove::{self, Outcome};
+use crate::report::Caveat;
 use crate::report::ledger::{Row, table};
 use crate::verify::{CertifyError, ClaimError, certify, verify};
 
@@ -35,7 +36,8 @@ pub fn export(path: &Path, args: &figure::Args, console: &mut Console) -> Option
         let job = Job { program: &program, claim: &claim, options, reporter };
         match row(job, args.prove, &budget) {
             Err(error) => console.problem(reporter.claim_error(&claim, &error)),
-            Ok((row, exit, mut object)) => {
+            Ok((mut row, exit, mut object)) => {
+                row.qualify(&Caveat::of_claim(&program, &claim));
                 console.note(exit);
                 object["sha256"] = row.digest().into();
                 console.push_json("claims", || object);

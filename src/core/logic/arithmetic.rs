@@ -11,7 +11,8 @@ use super::{Formula, Linear, Logic, Node, SLOTS, Track, slot_track};
 const LARGE: &str = "a number here passes 2^112; use smaller constants";
 const EXPONENT: &str = "a variable that is an exponent can only be compared with constants and \
     other exponents; range over the power itself, with `is_pow2`";
-const POPCOUNT: &str = "`popcount` can only be compared with a small constant, or be even or odd";
+const POPCOUNT: &str =
+    "`popcount` can only be compared with a constant below 64, or be even or odd";
 
 /// What is known about tracks.
 #[derive(Default)]

@@ -142,6 +142,8 @@ fn items() {
         strategy s for pile(1 + 1) {} ⟶ only names, `_` and literal values
         strategy s for wythoff(a, a) {} ⟶ two parameters are called `a`
         strategy s for pile(_) + pile(_) { play to h' == 0 } ⟶ name the part too
+        strategy s for pile(_) { play take(n) } ⟶ write `n` in the pattern
+        claim c { for n in 1..9: P1 wins pile(n) iff n > 0 } ⟶ `holds winner(G) == P1 iff …`
         claim c "open { holds true } ⟶ no closing quote
         claim c because no_rule { holds true } ⟶ only a `refute` has a `because`
         refute c because norule { holds true } ⟶ did you mean `no_rule`?

@@ -39,7 +39,7 @@ fn load_first(files: &[(&str, &[u8])]) -> Result<Module, Rejected> {
 
 fn rendered(rejected: &Rejected) -> String {
     let each = rejected.diagnostics.iter().map(|it| it.render(&rejected.sources, false));
-    each.collect::<Vec<_>>().join("\n\n")
+    each.collect::<Vec<_>>().join("\n\n").replace("in\\", "in/")
 }
 
 #[track_caller]

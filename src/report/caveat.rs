@@ -1,0 +1,89 @@
+//! Points of the language that make a statement mean less than a reader might take it to.
+
+use serde::Serialize;
+
+use crate::core::{Claim, Domain, Expr, ExprKind, Program, Setup, Statement};
+
+/// Its name in JSON is its own in snake case.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caveat {
+    /// A strategy wins a game that has a `then`.
+    LaterStages,
+    /// A game under `misere` has a `lose when` or a `win when`.
+    MisereEndings,
+}
+
+impl Caveat {
+    /// Those that apply to a claim, whose program is its own.
+    pub fn of_claim(program: &Program, claim: &Claim) -> Vec<Caveat> {
+        let domains = claim.variables.iter().map(|variable| match &variable.domain {
+            Domain::List(expr) | Domain::Open { from: expr, .. } => expr,
+        });
+        let mut exprs: Vec<&Expr> = domains.chain(&claim.filter).collect();
+        let (mut setup, mut staged) = (None, false);
+        match &claim.statement {
+            Statement::Holds(condition) => exprs.push(condition),
+            Statement::Wins { player, game, .. } => {
+                let has_then = game.parts.iter().any(|it| program.games[it.game].then.is_some());
+                (setup, staged) = (Some(game), has_then && claim.statement.strategy().is_some());
+                exprs.push(player);
+            }
+            Statement::Keeps { player, condition, .. } => exprs.extend([player, condition]),
+        }
+        let staged = staged.then_some(Caveat::LaterStages);
+        staged.into_iter().chain(misere_endings(program, setup, exprs)).collect()
+    }
+
+    /// Those that apply to the winner of a game, whose program is its own.
+    pub fn of_game(program: &Program, setup: &Setup) -> Vec<Caveat> {
+        misere_endings(program, Some(setup), Vec::new()).into_iter().collect()
+    }
+
+    /// In words.
+    pub fn text(self) -> &'static str {
+        match self {
+            Caveat::LaterStages => {
+                "the strategy plays the first stage only, and best play is assumed after `then`"
+            }
+            Caveat::MisereEndings => {
+                "`misere` does not reverse this game's `lose when` or `win when`"
+            }
+        }
+    }
+}
+
+fn misere_endings<'a>(
+    program: &'a Program,
+    setup: Option<&'a Setup>,
+    mut exprs: Vec<&'a Expr>,
+) -> Option<Caveat> {
+    let mut setups: Vec<&Setup> =
+        program.games.iter().flat_map(|it| &it.then).chain(setup).collect();
+    exprs.extend(program.defs.iter().map(|def| &def.body));
+    exprs.extend(setup.into_iter().flat_map(Setup::exprs));
+    while let Some(expr) = exprs.pop() {
+        if let ExprKind::Winner(setup) = &expr.kind {
+            setups.push(setup);
+        }
+        exprs.extend(expr.children());
+    }
+    setups.retain(|setup| setup.misere);
+    let mut seen = vec![false; program.games.len()];
+    while let Some(setup) = setups.pop() {
+        for part in setup.parts.iter().filter(|part| !std::mem::replace(&mut seen[part.game], true))
+        {
+            let game = &program.games[part.game];
+            if !game.endings.is_empty() {
+                return Some(Caveat::MisereEndings);
+            }
+            setups.extend(&game.then);
+        }
+    }
+    None
+}
+
+/// A line of a report for each.
+pub fn notes(caveats: &[Caveat]) -> impl Iterator<Item = String> {
+    caveats.iter().map(|caveat| format!("note: {}", caveat.text()))
+}

@@ -158,7 +158,7 @@ fn parse(text: &[u8]) -> Result<Line, String> {
 }
 
 fn json<T: DeserializeOwned>(text: &[u8]) -> Result<T, String> {
-    let mut parser = serde_json::Deserializer::from_slice(text.trim_ascii_end());
+    let mut parser = serde_json::Deserializer::from_slice(text.strip_suffix(b"\n").unwrap_or(text));
     parser.disable_recursion_limit();
     T::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value)).map_err(|error| {
         format!("malformed line: {error}").replace(" at line 1 column ", " at column ")

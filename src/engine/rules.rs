@@ -194,7 +194,13 @@ impl<'a, O: Oracle> Machine<'a, O> {
         let inner = self.scope(&scene);
         for condition in &game.requires {
             if !self.test(condition, &inner)? {
-                let message = format!("{} does not meet this `require`", self.describe(&scene));
+                // A graph game's one condition is not written out, so it has the game's own place.
+                let cause = if condition.origin.0 == game.origin.0 {
+                    "does not start on a vertex of this graph"
+                } else {
+                    "does not meet this `require`"
+                };
+                let message = format!("{} {cause}", self.describe(&scene));
                 return Err(Halt::fault(condition.origin, message));
             }
         }

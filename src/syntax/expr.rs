@@ -257,6 +257,7 @@ impl Parser<'_> {
         } else {
             let hint = match self.kind() {
                 Kind::OpenBrace => "a value is missing; a list goes in square brackets",
+                Kind::Text => "text is not a value; a vertex of the graph `g` is `g.\"its name\"`",
                 _ => "a value is missing here",
             };
             self.expected("an expression", hint);

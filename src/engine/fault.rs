@@ -20,6 +20,8 @@ pub struct Fault {
     pub message: String,
     pub span: Option<Span>,
     pub hint: Option<&'static str>,
+    /// Whether a number passed 64 bits.
+    pub is_overflow: bool,
     /// The play of the strategy under test that reaches it.
     pub line: Option<Line>,
     /// The exact solver's play that reaches it, after `line`.
@@ -38,6 +40,15 @@ impl Halt {
             fault.hint = Some(hint);
         }
         self
+    }
+
+    /// The error for an operation, as `written`, whose result passes 64 bits.
+    pub fn overflow(origin: Origin, written: &str) -> Halt {
+        let mut halt = Halt::fault(origin, format!("overflow: {written} does not fit in 64 bits"));
+        if let Halt::Fault(fault) = &mut halt {
+            fault.is_overflow = true;
+        }
+        halt
     }
 
     /// The error for a position that recurs after `length` moves.

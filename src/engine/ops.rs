@@ -81,7 +81,7 @@ fn undefined(why: Undefined, op: Op, a: i64, b: i64, origin: Origin) -> Halt {
         _ => format!("popcount({a})"),
     };
     let message = match why {
-        Undefined::Overflow => format!("overflow: {written} does not fit in 64 bits"),
+        Undefined::Overflow => return Halt::overflow(origin, &written),
         Undefined::ByZero => format!("division by zero: {written}"),
         Undefined::Negative => format!("{written} is undefined for a negative number"),
         Undefined::NotPositive => format!("{written} is undefined: it needs a positive number"),

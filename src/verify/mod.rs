@@ -137,7 +137,7 @@ pub enum ClaimError {
 impl ClaimError {
     /// Whether a number passed 64 bits, which is no error in a proof about the integers.
     pub fn is_overflow(&self) -> bool {
-        matches!(self, ClaimError::Fault(fault, _) if fault.message.contains("overflow"))
+        matches!(self, ClaimError::Fault(fault, _) if fault.is_overflow)
     }
 }
 

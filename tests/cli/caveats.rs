@@ -86,6 +86,16 @@ fn a_slip_beyond_64_bits_is_called_what_it_is() {
 }
 
 #[test]
+fn an_error_is_not_taken_for_an_overflow_because_of_a_name() {
+    let scratch = Scratch::with(
+        "game overflow(n) { require n != 3  state h = n  move take when h > 0 { h -= 1 } }
+         claim c { for n in 1..: holds winner(overflow(n)) == P1 or n * n > 0 }",
+    );
+    let error = scratch.run(&["prove", "game.strat"]).exits(2).stderr;
+    assert!(error.contains("`overflow(3)` does not meet this `require`"), "{error}");
+}
+
+#[test]
 fn the_command_line_gets_hints_of_its_own() {
     let scratch = Scratch::new();
     assert!(scratch.run(&["solve", "qqq(5)"]).exits(2).stderr.contains("with --file"));

@@ -57,4 +57,23 @@ impl Program {
         }
         reads
     }
+
+    /// For each game, whether `test` holds of it or of a later stage.
+    pub fn in_some_stage(&self, test: impl Fn(GameId) -> bool) -> Vec<bool> {
+        let mut holds: Vec<bool> = (0..self.games.len()).map(test).collect();
+        let mut earlier = vec![Vec::new(); holds.len()];
+        for (id, game) in self.games.iter().enumerate() {
+            game.then
+                .iter()
+                .flat_map(|then| &then.parts)
+                .for_each(|part| earlier[part.game].push(id));
+        }
+        let mut news: Vec<GameId> = (0..holds.len()).filter(|&game| holds[game]).collect();
+        while let Some(game) = news.pop() {
+            news.extend(
+                earlier[game].iter().filter(|&&id| !std::mem::replace(&mut holds[id], true)),
+            );
+        }
+        holds
+    }
 }

@@ -93,8 +93,8 @@ impl<'a> Engine<'a> {
             last_wanted: AtomicU64::new(u64::MAX),
             rule_numbers: rules.iter().enumerate().map(|(n, rule)| (address(*rule), n)).collect(),
             rules,
-            reads_turn: in_some_stage(program, |game| program.games[game].reads_turn()),
-            reaches_building_nim: in_some_stage(program, |game| program.is_building_nim(game)),
+            reads_turn: program.in_some_stage(|game| program.games[game].reads_turn()),
+            reaches_building_nim: program.in_some_stage(|game| program.is_building_nim(game)),
         }
     }
 
@@ -116,18 +116,4 @@ impl<'a> Engine<'a> {
 
 fn address<T>(item: &T) -> usize {
     std::ptr::from_ref(item).addr()
-}
-
-/// For each game, whether `test` holds of it or of a later stage.
-fn in_some_stage(program: &Program, test: impl Fn(GameId) -> bool) -> Vec<bool> {
-    let mut holds: Vec<bool> = (0..program.games.len()).map(test).collect();
-    let mut earlier = vec![Vec::new(); holds.len()];
-    for (id, game) in program.games.iter().enumerate() {
-        game.then.iter().flat_map(|then| &then.parts).for_each(|part| earlier[part.game].push(id));
-    }
-    let mut news: Vec<GameId> = (0..holds.len()).filter(|&game| holds[game]).collect();
-    while let Some(game) = news.pop() {
-        news.extend(earlier[game].iter().filter(|&&id| !std::mem::replace(&mut holds[id], true)));
-    }
-    holds
 }

@@ -35,6 +35,13 @@ impl Caveat {
         staged.into_iter().chain(misere_endings(program, setup, exprs)).collect()
     }
 
+    /// Those that qualify a verdict. A strategy that fails does so whatever is assumed after `then`.
+    pub fn of_verdict(program: &Program, claim: &Claim, holds: bool) -> Vec<Caveat> {
+        let mut caveats = Caveat::of_claim(program, claim);
+        caveats.retain(|&it| holds || it != Caveat::LaterStages);
+        caveats
+    }
+
     /// Those that apply to the winner of a game, whose program is its own.
     pub fn of_game(program: &Program, setup: &Setup) -> Vec<Caveat> {
         misere_endings(program, Some(setup), Vec::new()).into_iter().collect()
@@ -68,19 +75,9 @@ fn misere_endings<'a>(
         }
         exprs.extend(expr.children());
     }
-    setups.retain(|setup| setup.misere);
-    let mut seen = vec![false; program.games.len()];
-    while let Some(setup) = setups.pop() {
-        for part in setup.parts.iter().filter(|part| !std::mem::replace(&mut seen[part.game], true))
-        {
-            let game = &program.games[part.game];
-            if !game.endings.is_empty() {
-                return Some(Caveat::MisereEndings);
-            }
-            setups.extend(&game.then);
-        }
-    }
-    None
+    let has_endings = program.in_some_stage(|game| !program.games[game].endings.is_empty());
+    let mut reversed = setups.iter().filter(|setup| setup.misere).flat_map(|setup| &setup.parts);
+    reversed.any(|part| has_endings[part.game]).then_some(Caveat::MisereEndings)
 }
 
 /// A line of a report for each.

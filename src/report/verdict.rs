@@ -91,8 +91,7 @@ impl Reporter<'_> {
     /// The caveats of a verdict, and the Lean theorem that the file names unless the verdict is
     /// against it.
     pub(super) fn footnotes(&self, claim: &Claim, holds: Option<bool>) -> Vec<String> {
-        let mut caveats = Caveat::of_claim(self.program, claim);
-        caveats.retain(|&it| holds == Some(true) || holds.is_some() && it != Caveat::LaterStages);
+        let caveats = holds.map_or(Vec::new(), |it| Caveat::of_verdict(self.program, claim, it));
         // The Lean theorems say what a player can achieve, and not that this strategy achieves it.
         let scope = if claim.statement.strategy().is_some() { ", by some strategy" } else { "" };
         let declared = claim.expectation == Expectation::Claim;

@@ -15,9 +15,8 @@ use grid::Grid;
 pub const MOST_CELLS: usize = 1_000_000;
 
 /// How a table is written.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
-    #[default]
     Text,
     Csv,
     Markdown,
